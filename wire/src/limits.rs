@@ -1,0 +1,15 @@
+//! Sizes that the host and the page agree on. A character is a Unicode scalar value.
+
+pub const MESSAGE_CHARS: usize = 1_000_000;
+
+/// The page refuses a longer reply and keeps it. Every other way in cuts it and says so.
+pub const REPLY_CHARS: usize = 1_000_000;
+
+pub const FILES: usize = 10;
+pub const FILE_BYTES: usize = 20 << 20;
+
+/// All the pictures of one reply. Base64 makes this 880 kB, and some clients refuse 1 MB.
+pub const PICTURES_BYTES: usize = 660_000;
+
+/// What one press of the add-time button adds.
+pub const EXTRA_MINUTES: u64 = 5;
