@@ -1,1 +1,11 @@
-fn main() {}
+//! Builds the wasm that goes inside the binary.
+
+mod cargo;
+mod renderer;
+
+fn main() {
+    // Naming any input stops cargo from running this script again after every edit of the host.
+    println!("cargo::rerun-if-changed=../Cargo.toml");
+    println!("cargo::rerun-if-changed=../Cargo.lock");
+    renderer::build();
+}

@@ -1,0 +1,183 @@
+//! Runs a guest under its limits, off the async thread. The calling convention is described in
+//! `askback_renderer_common::exchange`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use tokio::sync::{Mutex, MutexGuard, Semaphore};
+use wasmtime::{Engine, Module, ResourceLimiter, Store, Trap};
+
+use super::{Fallback, engine};
+
+const MIB: usize = 1 << 20;
+
+/// What one message may cost.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Wall-clock time for the whole job. It bounds a slow or busy machine, which fuel does not.
+    pub time: Duration,
+    /// Roughly wasm instructions, for each call. The same input always uses the same amount.
+    pub fuel: u64,
+    /// Bytes of linear memory. The host's copies of the input and the output are not counted.
+    pub memory: usize,
+    /// Bytes that a call may return. It is checked before they are copied out.
+    pub output: usize,
+}
+
+pub const LIMITS: Limits = Limits {
+    time: Duration::from_secs(2),
+    fuel: 12_000_000_000,
+    memory: 128 * MIB,
+    output: 10 * MIB,
+};
+
+/// Three guests run at once, and only one of them may grow past `SMALL_GUEST`. Together that
+/// bounds the process, and a message that burns its whole budget holds up no ordinary one.
+static RUNNING: Semaphore = Semaphore::const_new(3);
+static LARGE_GUEST: Mutex<()> = Mutex::const_new(());
+const SMALL_GUEST: usize = 12 * MIB;
+
+/// Loads `compiled`, which is a guest from the build script, and hands it to `job` on a blocking
+/// thread. Its calls fail once the time is up or this future is dropped.
+///
+/// Nothing is kept between jobs: loading takes about a millisecond, and an idle server holds no wasm.
+pub async fn run<T: Send + 'static>(
+    compiled: &'static [u8],
+    limits: Limits,
+    job: impl FnOnce(&Guest) -> Result<T, Fallback> + Send + 'static,
+) -> Result<T, Fallback> {
+    let turn = RUNNING.acquire().await;
+    let engine = engine::new(env!("ASKBACK_TARGET")).map_err(could_not_start)?;
+    let stopped = Arc::new(AtomicBool::new(false));
+    let stop = StopOnDrop { engine: engine.clone(), stopped: stopped.clone() };
+    let mut task = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        // SAFETY: the bytes are part of this binary, and are what `precompile_module` returned
+        // in the build script.
+        let module = unsafe { Module::deserialize(&engine, compiled) }.map_err(could_not_start)?;
+        job(&Guest { module, limits, stopped })
+    });
+    let joined = match tokio::time::timeout(limits.time, &mut task).await {
+        Ok(joined) => joined,
+        Err(_) => {
+            drop(stop);
+            task.await
+        }
+    };
+    joined.unwrap_or(Err(Fallback::Crash))
+}
+
+/// Each job has an engine of its own, so moving the epoch on interrupts that job alone.
+struct StopOnDrop {
+    engine: Engine,
+    stopped: Arc<AtomicBool>,
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.stopped.store(true, Ordering::SeqCst);
+        self.engine.increment_epoch();
+    }
+}
+
+pub struct Guest {
+    module: Module,
+    pub limits: Limits,
+    stopped: Arc<AtomicBool>,
+}
+
+impl Guest {
+    /// A fresh instance. It is given no imports, so it can do nothing but compute.
+    pub fn instantiate(&self) -> Result<Instance, Fallback> {
+        let memory = MemoryLimit { bytes: self.limits.memory, large: None };
+        let mut store = Store::new(self.module.engine(), memory);
+        store.limiter(|memory| memory);
+        store.set_fuel(self.limits.fuel).map_err(could_not_start)?;
+        store.set_epoch_deadline(1);
+        // The deadline counts from the current epoch, so it would miss a stop that came before it.
+        if self.stopped.load(Ordering::SeqCst) {
+            return Err(Fallback::Time);
+        }
+        let instance = wasmtime::Instance::new(&mut store, &self.module, &[]).map_err(cause)?;
+        Ok(Instance { store, instance, output_limit: self.limits.output })
+    }
+}
+
+pub struct Instance {
+    store: Store<MemoryLimit>,
+    instance: wasmtime::Instance,
+    output_limit: usize,
+}
+
+impl Instance {
+    /// After an error the guest's memory is in an unknown state, and the instance must be dropped.
+    pub fn call(&mut self, export: &str, input: &str, fuel: u64) -> Result<Vec<u8>, Fallback> {
+        self.try_call(export, input, fuel).map_err(cause)
+    }
+
+    fn try_call(&mut self, export: &str, input: &str, fuel: u64) -> wasmtime::Result<Vec<u8>> {
+        let Self { store, instance, output_limit } = self;
+        store.set_fuel(fuel)?;
+        let memory = instance.get_memory(&mut *store, "memory").ok_or(Fallback::Crash)?;
+        let reserve = instance.get_typed_func::<u32, u32>(&mut *store, "reserve")?;
+        let address = reserve.call(&mut *store, input.len().try_into()?)?;
+        memory.write(&mut *store, address as usize, input.as_bytes())?;
+
+        let packed =
+            instance.get_typed_func::<(), u64>(&mut *store, export)?.call(&mut *store, ())?;
+        let (address, length) = ((packed >> 32) as usize, packed as u32 as usize);
+        if length > *output_limit {
+            return Err(Fallback::Output.into());
+        }
+        let mut output = vec![0; length];
+        memory.read(&*store, address, &mut output)?;
+        Ok(output)
+    }
+}
+
+struct MemoryLimit {
+    bytes: usize,
+    large: Option<MutexGuard<'static, ()>>,
+}
+
+impl ResourceLimiter for MemoryLimit {
+    fn memory_growing(
+        &mut self,
+        _: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        if desired > self.bytes {
+            return Err(Fallback::Memory.into());
+        }
+        if desired > SMALL_GUEST {
+            self.large.get_or_insert_with(|| LARGE_GUEST.blocking_lock());
+        }
+        Ok(true)
+    }
+
+    /// A guest's one table holds its function pointers, and never grows.
+    fn table_growing(
+        &mut self,
+        current: usize,
+        _: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        Ok(current == 0)
+    }
+}
+
+fn cause(error: wasmtime::Error) -> Fallback {
+    match error.downcast_ref::<Trap>() {
+        Some(Trap::OutOfFuel | Trap::Interrupt) => Fallback::Time,
+        Some(_) => Fallback::Crash,
+        None => error.downcast_ref().copied().unwrap_or_else(|| could_not_start(error)),
+    }
+}
+
+/// The fault of the machine rather than the message, such as a cap on address space.
+fn could_not_start(error: wasmtime::Error) -> Fallback {
+    tracing::error!(error = format!("{error:#}"), "the sandbox could not run");
+    Fallback::Crash
+}

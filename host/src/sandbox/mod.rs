@@ -1,0 +1,80 @@
+//! Turns a message into HTML, plain text and colours, inside wasmtime. No other module knows wasmtime.
+//!
+//! Every instance sees one message. Dropping any of these futures stops its guest.
+
+mod colours;
+mod engine;
+mod guest;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use askback_renderer_common::invisible::mark as mark_invisible;
+use askback_renderer_common::verbatim;
+
+pub use self::colours::{Colours, colours};
+use self::guest::{LIMITS, Limits};
+
+static RENDERER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-renderer.cwasm"));
+
+#[derive(Debug)]
+pub struct Rendered {
+    /// A fragment for the page's `<article>`. After a fallback it is the whole source, escaped.
+    pub html: String,
+    pub fallback: Option<Fallback>,
+}
+
+/// Why a message is shown as its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fallback {
+    /// Out of time or of fuel.
+    #[error("rendering took too long")]
+    Time,
+    #[error("rendering needed too much memory")]
+    Memory,
+    #[error("the rendered message was too large")]
+    Output,
+    #[error("the renderer failed")]
+    Crash,
+}
+
+/// The message as safe HTML, without colours.
+pub async fn html(message: Arc<str>) -> Rendered {
+    html_within(message, LIMITS).await
+}
+
+/// The message as plain text, or its whole source if that is past the budget.
+pub async fn plain(message: Arc<str>) -> String {
+    match render("plain", message.clone(), LIMITS).await {
+        Ok(text) => text,
+        Err(_) => off_thread(move || mark_invisible(&message)).await,
+    }
+}
+
+async fn html_within(message: Arc<str>, limits: Limits) -> Rendered {
+    match render("html", message.clone(), limits).await {
+        Ok(html) => Rendered { html, fallback: None },
+        Err(fallback) => {
+            let html = off_thread(move || verbatim::source(&message)).await;
+            Rendered { html, fallback: Some(fallback) }
+        }
+    }
+}
+
+async fn render(
+    export: &'static str,
+    message: Arc<str>,
+    limits: Limits,
+) -> Result<String, Fallback> {
+    guest::run(RENDERER, limits, move |guest| {
+        let output = guest.instantiate()?.call(export, &message, limits.fuel)?;
+        String::from_utf8(output).map_err(|_| Fallback::Crash)
+    })
+    .await
+    .inspect_err(|cause| tracing::warn!(%cause, "showing the message's source"))
+}
+
+async fn off_thread(work: impl FnOnce() -> String + Send + 'static) -> String {
+    tokio::task::spawn_blocking(work).await.expect("escaping text does not panic")
+}

@@ -1,0 +1,6 @@
+//! What the host and the sandbox's guests share. Nothing here parses Markdown.
+
+pub mod exchange;
+pub mod invisible;
+pub mod token;
+pub mod verbatim;

@@ -1,0 +1,96 @@
+//! Text as HTML, exactly as it is, and the sizes at which a message is cut into chunks.
+//!
+//! The browser skips the layout of a chunk that is off screen. A weight estimates that work:
+//! one for a byte, and `LINE_WEIGHT` for a line or an element.
+
+use crate::invisible;
+
+/// Nothing lighter than this is cut.
+pub const HUGE_WEIGHT: usize = 120_000;
+pub const CHUNK_WEIGHT: usize = 6_000;
+pub const LINE_WEIGHT: usize = 40;
+
+/// A whole message as escaped text, for when it could not be rendered.
+pub fn source(message: &str) -> String {
+    let mut html = String::from("<pre class=\"source\">");
+    code(&invisible::mark(message), &mut html);
+    html + "</pre>"
+}
+
+/// Appends one `code` element, or a row of them if the text is huge.
+pub fn code(text: &str, html: &mut String) {
+    let mut element = |open, text| {
+        html.push_str(open);
+        escape(text, html);
+        html.push_str("</code>");
+    };
+    if weight(text) > HUGE_WEIGHT {
+        pieces(text).for_each(|piece| element("<code class=\"chunk\">", piece));
+    } else {
+        element("<code>", text);
+    }
+}
+
+/// Appends text for use between tags. It is not fit for an attribute.
+pub fn escape(text: &str, html: &mut String) {
+    let mut written = 0;
+    for (index, byte) in text.bytes().enumerate() {
+        let entity = match byte {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            b'>' => "&gt;",
+            _ => continue,
+        };
+        html.push_str(&text[written..index]);
+        html.push_str(entity);
+        written = index + 1;
+    }
+    html.push_str(&text[written..]);
+}
+
+pub fn weight(text: &str) -> usize {
+    text.len() + LINE_WEIGHT * text.bytes().filter(|&byte| byte == b'\n').count()
+}
+
+/// Cuts text into pieces of at most `CHUNK_WEIGHT`: after a line if it can, else after a sentence
+/// or a word.
+pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut total = 0;
+        let full = text.bytes().position(|byte| {
+            total += if byte == b'\n' { LINE_WEIGHT } else { 1 };
+            total > CHUNK_WEIGHT
+        });
+        let end = full.map_or(text.len(), |full| {
+            let head = &text[..text.floor_char_boundary(full)];
+            let after = |stop: &str| head.rfind(stop).map(|at| at + stop.len());
+            ["\n", ". ", "。", " "].into_iter().find_map(after).unwrap_or(head.len())
+        });
+        let piece;
+        (piece, text) = text.split_at(end);
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn source_is_escaped_and_marked() {
+        let html = "<pre class=\"source\"><code>&lt;b&gt;&amp;⟦U+202E⟧</code></pre>";
+        assert_eq!(source("<b>&\u{202E}"), html);
+    }
+
+    #[test]
+    fn pieces_are_light_and_add_up_to_the_text() {
+        for unit in ["\n", "a", "字", "two words. ", "a line\n"] {
+            let text = unit.repeat(50_000);
+            assert_eq!(pieces(&text).collect::<String>(), text);
+            assert!(
+                pieces(&text)
+                    .all(|piece| piece.ends_with(unit) && weight(piece) < 2 * CHUNK_WEIGHT)
+            );
+        }
+    }
+}
