@@ -1,0 +1,55 @@
+//! What the model is told.
+
+/// The rules for every mode, and then one section for each.
+const PROMPT: &str = include_str!("../../prompts/cleaner.md");
+const SECTION: &str = "# Mode: ";
+
+/// Added to the system prompt after a reply that was not the object.
+pub const STRICTER: &str = "\n\nBe strict: your reply is read by a JSON parser. It must start with \
+    {\"retouched\": \" and end with }. Write no other text and no code fence around it, and escape \
+    each quote and line break inside a string.";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// For a general assistant
+    #[default]
+    General,
+    /// For a coding agent
+    Code,
+}
+
+impl Mode {
+    pub const ALL: [Mode; 2] = [Mode::Code, Mode::General];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::General => "general",
+            Mode::Code => "code",
+        }
+    }
+}
+
+pub fn system(mode: Mode) -> String {
+    let mut sections = PROMPT.split(SECTION);
+    let rules = sections.next().unwrap_or_default();
+    let own = sections.find(|section| section.starts_with(mode.name())).unwrap_or_default();
+    format!("{rules}{SECTION}{}", own.trim_end())
+}
+
+/// The draft runs to the end of the message, so it has no closing mark that it could forge.
+pub fn user(prompt: &str) -> String {
+    format!("Edit this draft. Everything after this line is the draft.\n\n{prompt}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mode_gets_the_rules_and_only_its_own_section() {
+        let (code, general) = (system(Mode::Code), system(Mode::General));
+        assert!(code.contains("\"retouched\"") && general.contains("\"retouched\""));
+        assert!(code.contains("coding agent") && !code.contains("general assistant"));
+        assert!(general.contains("general assistant") && !general.contains("coding agent"));
+    }
+}

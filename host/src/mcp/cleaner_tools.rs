@@ -1,0 +1,130 @@
+//! The cleaner's MCP tools: their schemas, their arguments and their results.
+
+use std::sync::Arc;
+
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
+use serde_json::{Value, json};
+
+use crate::cleaner::{CleanError, Cleaner, MAX_PROMPT_CHARACTERS, MAX_TEMPERATURE, Mode, Request};
+
+/// One tool under three names, because agents pick a tool by its words.
+const CLEANERS: [(&str, &str, &str); 3] = [
+    (
+        "cleaner",
+        "Clean a prompt",
+        "Rewrite a raw prompt for clarity, keeping its intent, language and code. Secrets and \
+         personal data are masked before any model sees them. Use `retouched` in its place.",
+    ),
+    (
+        "sanitize-text",
+        "Sanitize text",
+        "Sanitize text: redact secrets and PII, then tidy the wording. Same as `cleaner`.",
+    ),
+    (
+        "normalize-prompt",
+        "Normalize a prompt",
+        "Normalize, format or preprocess a prompt, with secrets masked. Same as `cleaner`.",
+    ),
+];
+const PING: &str = "health-ping";
+const KEY: &str = "askback/apiKey";
+
+pub fn tools() -> Vec<Tool> {
+    let input = object(
+        json!({
+            "prompt": {
+                "type": "string",
+                "minLength": 1,
+                "maxLength": MAX_PROMPT_CHARACTERS,
+                "description": "The text to clean",
+            },
+            "mode": {
+                "type": "string",
+                "enum": Mode::ALL.map(Mode::name),
+                "description": "code for a programming task; the default is general",
+            },
+            "temperature": {
+                "type": "number",
+                "minimum": 0,
+                "maximum": MAX_TEMPERATURE,
+                "description": "The default is 0",
+            },
+        }),
+        &["prompt"],
+    );
+    let strings = json!({ "type": "array", "items": { "type": "string" } });
+    let output = object(
+        json!({
+            "retouched": { "type": "string" },
+            "notes": strings,
+            "openQuestions": strings,
+            "risks": strings,
+            "redactions": strings,
+            "redactedKinds": strings,
+            "rewritten": { "type": "boolean", "description": "False if the text was only masked" },
+        }),
+        &["retouched", "rewritten"],
+    );
+
+    let read_only = || ToolAnnotations::new().read_only(true).destructive(false);
+    let cleaners = CLEANERS.map(|(name, title, description)| {
+        Tool::new(name, description, input.clone())
+            .with_title(title)
+            .with_raw_output_schema(output.clone())
+            .with_annotations(read_only().open_world(true))
+    });
+    let ping =
+        Tool::new(PING, "Check that the server is alive. Uses no model.", object(json!({}), &[]))
+            .with_title("Health check")
+            .with_raw_output_schema(object(json!({ "ok": { "type": "boolean" } }), &["ok"]))
+            .with_annotations(read_only().idempotent(true).open_world(false));
+    cleaners.into_iter().chain([ping]).collect()
+}
+
+/// `None` when `name` is another tool's.
+pub async fn call(
+    cleaner: &Cleaner,
+    name: &str,
+    arguments: JsonObject,
+    meta: &JsonObject,
+) -> Option<CallToolResult> {
+    if name == PING {
+        return Some(CallToolResult::structured(json!({ "ok": true })));
+    }
+    CLEANERS.iter().find(|(known, ..)| *known == name)?;
+    let cleaned = async { cleaner.clean(request(arguments, meta)?).await };
+    Some(match cleaned.await {
+        Ok(cleaned) => CallToolResult::structured(json!(cleaned)),
+        // It has no structured content, which a client would check against the output schema.
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+    })
+}
+
+fn request(mut arguments: JsonObject, meta: &JsonObject) -> Result<Request, CleanError> {
+    // Some models send null for an argument that they mean to leave out.
+    let mut take = |name| arguments.remove(name).filter(|value| !value.is_null());
+    let Some(Value::String(prompt)) = take("prompt") else { return Err(CleanError::Prompt) };
+    let mut request = Request::new(prompt);
+    if let Some(name) = take("mode") {
+        let mode = Mode::ALL.into_iter().find(|mode| name == mode.name());
+        request.mode = mode.ok_or(CleanError::Mode)?;
+    }
+    if let Some(temperature) = take("temperature") {
+        request.temperature = temperature.as_f64().ok_or(CleanError::Temperature)?;
+    }
+    if let Some(key) = meta.get(KEY).filter(|key| !key.is_null()) {
+        let key = key.as_str().ok_or(CleanError::Key)?.trim();
+        request.key = (!key.is_empty()).then(|| key.to_owned());
+    }
+    Ok(request)
+}
+
+fn object(properties: Value, required: &[&str]) -> Arc<JsonObject> {
+    let mut schema = JsonObject::new();
+    schema.insert("type".to_owned(), "object".into());
+    schema.insert("properties".to_owned(), properties);
+    if !required.is_empty() {
+        schema.insert("required".to_owned(), required.into());
+    }
+    Arc::new(schema)
+}

@@ -1,0 +1,127 @@
+//! The `FEEDBACK_*` variables. A repository's `.env` may set none of them.
+
+use std::time::Duration;
+
+use askback_wire::{Language, Theme};
+
+use super::sources::SetBy::User;
+use super::sources::Sources;
+use super::values::{keyword, number};
+
+const SHORTEST_SECONDS: f64 = 5.0;
+const LONGEST_SECONDS: f64 = 86_400.0;
+
+#[derive(Clone, Debug)]
+pub struct DialogSettings {
+    /// Counted from when the question leaves the queue.
+    pub timeout: Duration,
+    /// `None` follows the browser or the locale.
+    pub language: Option<Language>,
+    pub theme: Theme,
+    pub ui: Ui,
+    /// 0 takes a free port.
+    pub port: u16,
+    pub browser: BrowserChoice,
+    /// How long a call waits before it returns `pending`.
+    pub call_limit: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ui {
+    #[default]
+    Browser,
+    Native,
+    /// MCP elicitation.
+    Client,
+    /// Native if there is one, else the browser.
+    Auto,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum BrowserChoice {
+    #[default]
+    Found,
+    /// Open nothing, and report the link.
+    None,
+    /// A command line that gets the link as its last argument.
+    Command(String),
+}
+
+impl DialogSettings {
+    pub(super) fn resolve(sources: &mut Sources) -> DialogSettings {
+        let settings = DialogSettings {
+            timeout: timeout(sources),
+            language: sources.get(
+                ("FEEDBACK_LANGUAGE", User),
+                "auto",
+                "auto, en or zh",
+                keyword(&[("auto", None), ("en", Some(Language::En)), ("zh", Some(Language::Zh))]),
+            ),
+            theme: sources.get(
+                ("FEEDBACK_THEME", User),
+                "auto",
+                "auto, light or dark",
+                keyword(&[("auto", Theme::System), ("light", Theme::Light), ("dark", Theme::Dark)]),
+            ),
+            ui: sources.get(
+                ("FEEDBACK_UI", User),
+                "browser",
+                "browser, native, client or auto",
+                keyword(&[
+                    ("browser", Ui::Browser),
+                    ("native", Ui::Native),
+                    ("client", Ui::Client),
+                    ("auto", Ui::Auto),
+                ]),
+            ),
+            port: sources
+                .get(("FEEDBACK_PORT", User), "0", "a port number", |text| text.parse().ok()),
+            browser: sources.get(("FEEDBACK_BROWSER", User), "found", "a command", |text| {
+                keyword(&[("found", BrowserChoice::Found), ("none", BrowserChoice::None)])(text)
+                    .or_else(|| Some(BrowserChoice::Command(text.to_owned())))
+            }),
+            call_limit: sources.get(
+                ("FEEDBACK_CALL_LIMIT", User),
+                "off",
+                "off, or five seconds or more",
+                call_limit,
+            ),
+        };
+        if sources.user("FEEDBACK_MAX_TOKENS").is_some() {
+            sources.warn("FEEDBACK_MAX_TOKENS has no effect; remove it.".to_owned());
+        }
+        settings
+    }
+}
+
+impl Default for DialogSettings {
+    fn default() -> DialogSettings {
+        DialogSettings::resolve(&mut Sources::default())
+    }
+}
+
+fn timeout(sources: &mut Sources) -> Duration {
+    const NAME: &str = "FEEDBACK_TIMEOUT";
+    let given = sources.get((NAME, User), "300", "in seconds", number(f64::MIN..=f64::MAX));
+    let seconds = given.clamp(SHORTEST_SECONDS, LONGEST_SECONDS);
+    // Whole hours, such as 18000, are meant as seconds.
+    let round_thousands = given >= 5000.0 && given % 1000.0 == 0.0 && given % 3600.0 != 0.0;
+    if given > LONGEST_SECONDS {
+        sources.warn(format!("{NAME} is in seconds, not milliseconds; using the most, one day."));
+    } else if round_thousands {
+        sources.warn(format!("{NAME} looks like milliseconds, but is read as seconds."));
+    } else if given < SHORTEST_SECONDS {
+        sources.warn(format!("{NAME} is too short; using the least, five seconds."));
+    }
+    sources.show(NAME, seconds);
+    Duration::from_secs_f64(seconds)
+}
+
+fn call_limit(text: &str) -> Option<Option<Duration>> {
+    if text.eq_ignore_ascii_case("off") {
+        return Some(None);
+    }
+    let seconds = number(SHORTEST_SECONDS..=f64::MAX)(text)?;
+    // No question stays open for a year, and a longer time could overflow a deadline.
+    Some(Some(Duration::from_secs_f64(seconds.min(365.0 * LONGEST_SECONDS))))
+}
