@@ -1,0 +1,123 @@
+//! What native dialogs say, in both languages, and how the agent's text is laid out for them.
+
+use askback_wire::{Choice, Language};
+
+use super::Prompt;
+
+pub struct Words {
+    pub send: &'static str,
+    pub cancel: &'static str,
+    pub back: &'static str,
+    pub next: &'static str,
+    pub hide: &'static str,
+    pub reply: &'static str,
+    pub your_reply: &'static str,
+    pub anything_to_add: &'static str,
+    pub pick_one: &'static str,
+    pub pick_any: &'static str,
+    pub no_choice: &'static str,
+    pub secrets_title: &'static str,
+    pub secrets_found: &'static str,
+    pub mask: &'static str,
+    pub keep: &'static str,
+}
+
+const ENGLISH: Words = Words {
+    send: "Send",
+    cancel: "Cancel",
+    back: "Go back",
+    next: "Next",
+    hide: "Hide",
+    reply: "Reply…",
+    your_reply: "Your reply",
+    anything_to_add: "Anything to add?",
+    pick_one: "Pick one. You can add words afterwards.",
+    pick_any: "Pick any that apply. You can add words afterwards.",
+    no_choice: "(no choice)",
+    secrets_title: "Your reply holds a secret",
+    secrets_found: "Nothing has been sent yet. This was found in your reply:",
+    mask: "Mask and send",
+    keep: "Send as it is",
+};
+
+const CHINESE: Words = Words {
+    send: "发送",
+    cancel: "取消",
+    back: "返回",
+    next: "下一步",
+    hide: "隐藏",
+    reply: "回复…",
+    your_reply: "你的回复",
+    anything_to_add: "还有补充吗？",
+    pick_one: "请选择一项，之后还可以补充文字。",
+    pick_any: "可以选择多项，之后还可以补充文字。",
+    no_choice: "（不选）",
+    secrets_title: "回复中含有密钥",
+    secrets_found: "回复尚未发送。其中发现了：",
+    mask: "遮盖后发送",
+    keep: "原样发送",
+};
+
+impl Words {
+    pub fn of(language: Language) -> &'static Self {
+        match language {
+            Language::En => &ENGLISH,
+            Language::Zh => &CHINESE,
+        }
+    }
+}
+
+/// All that the agent wrote: the message, then each question with its options. A list or a button
+/// may clip a long line, so this is where the person can read every word.
+pub fn reading(prompt: &Prompt<'_>) -> String {
+    let mut text = prompt.text.trim_end().to_owned();
+    for (number, question) in (1..).zip(prompt.questions) {
+        text.push('\n');
+        if !question.question.is_empty() {
+            text.push_str(&format!("\n{number}. {}", question.question));
+        }
+        for choice in &question.options {
+            text.push_str(&format!("\n    • {}", option(choice)));
+        }
+    }
+    showable(&text)
+}
+
+pub fn option(choice: &Choice) -> String {
+    match choice.description.as_str() {
+        "" => one_line(&choice.label),
+        description => one_line(&format!("{} — {description}", choice.label)),
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    showable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
+}
+
+/// Gives every line ending as `\n`, and other control characters as their pictures. GTK and
+/// WinForms would both drop everything after a NUL.
+fn showable(text: &str) -> String {
+    let visible = |character| match character {
+        '\n' | '\r' => '\n',
+        '\t' => '\t',
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).unwrap_or(character),
+        _ => character,
+    };
+    text.replace("\r\n", "\n").chars().map(visible).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::native::fixtures::{prompt, question};
+
+    #[test]
+    fn the_reading_holds_every_word() {
+        let mut questions = [question("Where?", &["a\nb"], false), question("Why?", &[], false)];
+        questions[0].options[0].description = "x < 3".into();
+        assert_eq!(
+            reading(&prompt("one\r\ntwo\rthree\0 then drop it\n", &questions)),
+            "one\ntwo\nthree␀ then drop it\n\n1. Where?\n    • a b — x < 3\n\n2. Why?"
+        );
+    }
+}

@@ -1,0 +1,274 @@
+//! Dialogs on Linux. No zenity window has both text to scroll and a box to type in, so a question
+//! is a few windows in turn: the message, a list for each set of options, and the reply.
+
+use std::process::Output;
+use std::time::Duration;
+
+use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
+use tokio::time::Instant;
+
+use super::words::{self, Words};
+use super::{Draft, Ending, Invocation, Native, NativeError, Prompt, checked_selection, failed};
+
+// zenity exits with 1 both for Cancel and for a lost display, unless it is given other codes.
+const ACCEPTED: i32 = 40;
+const DECLINED: i32 = 41;
+const TIMED_OUT: i32 = 42;
+
+/// A message longer than this stays on screen while the person answers.
+const SHORT_MESSAGE: usize = 200;
+/// zenity can't stack its windows, so the one that belongs behind is started this much earlier.
+const HEAD_START: Duration = Duration::from_millis(300);
+const LONGEST_LIST_QUESTION: usize = 48;
+const NO_CHOICE: &str = "-";
+
+pub async fn ask(
+    native: &Native,
+    prompt: &Prompt<'_>,
+    deadline: Instant,
+    draft: &mut Draft,
+) -> Result<Ending, NativeError> {
+    let words = Words::of(prompt.language);
+    let reading = words::reading(prompt);
+    if prompt.draft.is_empty() {
+        let (button, _) = pressed(native.run(message(prompt, &reading, words.reply)).await?)?;
+        if button != Ending::Sent {
+            return Ok(button);
+        }
+    }
+    if reading.chars().nth(SHORT_MESSAGE).is_none() && prompt.questions.len() <= 1 {
+        return answer(native, prompt, deadline, draft).await;
+    }
+    let behind = async {
+        // Closing this window must not take the reply with it, so its ending means nothing.
+        let _ = native.run(reference(prompt, &reading)).await;
+        std::future::pending().await
+    };
+    let in_front = async {
+        tokio::time::sleep(HEAD_START).await;
+        answer(native, prompt, deadline, draft).await
+    };
+    tokio::select! { ending = in_front => ending, never = behind => never }
+}
+
+/// The lists, then the reply.
+async fn answer(
+    native: &Native,
+    prompt: &Prompt<'_>,
+    deadline: Instant,
+    draft: &mut Draft,
+) -> Result<Ending, NativeError> {
+    for (index, question) in prompt.questions.iter().enumerate() {
+        if question.options.is_empty() {
+            continue;
+        }
+        let window = list(prompt, index, &draft.selected[index]);
+        let (button, printed) = pressed(native.run(window).await?)?;
+        if button != Ending::Sent {
+            return Ok(button);
+        }
+        draft.selected[index] = selection(question, &printed).ok_or_else(|| {
+            NativeError::Failed("zenity gave a choice that was not offered".into())
+        })?;
+    }
+    let window = reply(prompt, &draft.text, super::seconds_until(deadline));
+    let (button, printed) = pressed(native.run(window).await?)?;
+    draft.text = printed;
+    Ok(button)
+}
+
+pub async fn confirm_secrets(
+    native: &Native,
+    warning: &str,
+    language: Language,
+) -> Result<SecretPolicy, NativeError> {
+    let words = Words::of(language);
+    let arguments = [
+        "--question".into(),
+        "--no-markup".into(),
+        "--default-cancel".into(),
+        "--width=420".into(),
+        format!("--text={warning}"),
+        format!("--extra-button={}", words.keep),
+    ];
+    let window = window(words.secrets_title, [words.mask, words.back], language, arguments, "");
+    Ok(match pressed(native.run(window).await?)? {
+        (Ending::Sent, _) => SecretPolicy::Mask,
+        // An extra button exits as Cancel does, and prints its label.
+        (_, printed) if printed.trim_end() == words.keep => SecretPolicy::Keep,
+        _ => SecretPolicy::Check,
+    })
+}
+
+fn message(prompt: &Prompt<'_>, reading: &str, forward: &str) -> Invocation {
+    let buttons = [forward, Words::of(prompt.language).cancel];
+    window(prompt.title, buttons, prompt.language, text_view(reading_size(reading)), reading)
+}
+
+/// The message again, to look at while answering. zenity insists on two buttons.
+fn reference(prompt: &Prompt<'_>, reading: &str) -> Invocation {
+    let words = Words::of(prompt.language);
+    let buttons = [words.reply, words.hide];
+    window(prompt.title, buttons, prompt.language, text_view(reading_size(reading)), reading)
+}
+
+fn reading_size(reading: &str) -> (usize, usize) {
+    let lines: usize = reading.lines().map(|line| 1 + line.len() / 90).sum();
+    (780, (180 + 20 * lines).clamp(260, 680))
+}
+
+fn reply(prompt: &Prompt<'_>, draft: &str, seconds: u64) -> Invocation {
+    let words = Words::of(prompt.language);
+    let chose = prompt.questions.iter().any(|question| !question.options.is_empty());
+    let title = if chose { words.anything_to_add } else { words.your_reply };
+    let arguments =
+        text_view((620, 300)).chain(["--editable".into(), format!("--timeout={seconds}")]);
+    window(title, [words.send, words.cancel], prompt.language, arguments, draft)
+}
+
+fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
+    // Left to read stdin by itself, zenity takes a kilobyte at a time while the window is in use.
+    let source = "--filename=/dev/stdin".into();
+    ["--text-info".into(), source, format!("--width={width}"), format!("--height={height}")]
+        .into_iter()
+}
+
+/// zenity reads a list's heading as markup from its command line, so the question is a column.
+fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
+    let words = Words::of(prompt.language);
+    let question = &prompt.questions[index];
+    let mut asked = words::one_line(&question.question);
+    if let Some((end, _)) = asked.char_indices().nth(LONGEST_LIST_QUESTION) {
+        asked.replace_range(end.., "…");
+    }
+    let mut rows = String::new();
+    let mut row = |ticked: bool, key: &str, label: &str| {
+        let tick = if ticked { "TRUE" } else { "FALSE" };
+        rows.push_str(&format!("{tick}\n{key}\n{asked} \n{label} \n"));
+    };
+    for (position, choice) in question.options.iter().enumerate() {
+        row(selected.contains(&position), &position.to_string(), &words::option(choice));
+    }
+    if !question.multiple {
+        // A radio button can't be cleared any other way.
+        row(false, NO_CHOICE, words.no_choice);
+    }
+    let (kind, hint) = match question.multiple {
+        true => ("--checklist", words.pick_any),
+        false => ("--radiolist", words.pick_one),
+    };
+    let progress = match prompt.questions.len() {
+        1 => String::new(),
+        count => format!("{}/{count}  ", index + 1),
+    };
+    let hidden = if asked.is_empty() { "--hide-column=2,3" } else { "--hide-column=2" };
+    let fixed = ["--list", kind, hidden, "--hide-header", "--print-column=2", "--width=620"];
+    let arguments = fixed.into_iter().chain(["--column= "; 4]).map(String::from).chain([
+        format!("--height={}", (260 + 30 * question.options.len()).min(640)),
+        format!("--text={progress}{hint}"),
+    ]);
+    window(prompt.title, [words.next, words.cancel], prompt.language, arguments, &rows)
+}
+
+fn window(
+    title: &str,
+    [accept, decline]: [&str; 2],
+    language: Language,
+    arguments: impl IntoIterator<Item = String>,
+    input: &str,
+) -> Invocation {
+    let labels = [
+        format!("--title={}", words::one_line(title)),
+        format!("--ok-label={accept}"),
+        format!("--cancel-label={decline}"),
+    ];
+    let mut variables = vec![
+        ("ZENITY_OK", ACCEPTED.to_string()),
+        ("ZENITY_CANCEL", DECLINED.to_string()),
+        ("ZENITY_ESC", DECLINED.to_string()),
+        ("ZENITY_EXTRA", DECLINED.to_string()),
+        ("ZENITY_TIMEOUT", TIMED_OUT.to_string()),
+        // GLib would otherwise convert to the locale's encoding, which is ASCII once LANG is stripped.
+        ("CHARSET", "UTF-8".into()),
+    ];
+    if language == Language::Zh {
+        // Han characters have Chinese and Japanese forms, and the font is chosen by language.
+        variables.push(("PANGO_LANGUAGE", "zh-cn".into()));
+    }
+    Invocation {
+        arguments: arguments.into_iter().chain(labels).collect(),
+        variables,
+        input: input.into(),
+    }
+}
+
+/// How a window ended, where `Sent` stands for its accepting button, and what it printed.
+fn pressed(output: Output) -> Result<(Ending, String), NativeError> {
+    let ending = match output.status.code() {
+        Some(ACCEPTED) => Ending::Sent,
+        Some(DECLINED) => Ending::Cancelled,
+        Some(TIMED_OUT) => Ending::TimedOut,
+        _ => return Err(failed(&output)),
+    };
+    Ok((ending, String::from_utf8_lossy(&output.stdout).into_owned()))
+}
+
+fn selection(question: &ChoiceQuestion, printed: &str) -> Option<Vec<usize>> {
+    let keys = printed.split('|').map(str::trim).filter(|key| !key.is_empty() && *key != NO_CHOICE);
+    checked_selection(question, keys.map(|key| key.parse().ok()).collect::<Option<_>>()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::native::fixtures::{output, prompt, question};
+
+    #[test]
+    fn nobodys_words_are_on_a_command_line() {
+        let questions = [question("<b>private</b>", &["--private", "TRUE\nprivate"], false)];
+        let prompt = prompt("private", &questions);
+        let reading = words::reading(&prompt);
+        for window in [
+            message(&prompt, &reading, "Reply"),
+            reference(&prompt, &reading),
+            list(&prompt, 0, &[]),
+            reply(&prompt, "private", 9),
+        ] {
+            assert!(window.input.contains("private"));
+            assert!(!window.arguments.concat().contains("private"));
+        }
+    }
+
+    #[test]
+    fn a_list_has_four_lines_a_row_and_ticks_only_what_the_person_did() {
+        let questions = [question("Q", &["a\r\nTRUE", "b"], false), question("", &["c"], true)];
+        let prompt = prompt("", &questions);
+        assert_eq!(
+            list(&prompt, 0, &[]).input,
+            "FALSE\n0\nQ \na TRUE \nFALSE\n1\nQ \nb \nFALSE\n-\nQ \n(no choice) \n"
+        );
+        assert_eq!(list(&prompt, 1, &[0]).input, "TRUE\n0\n \nc \n");
+    }
+
+    #[test]
+    fn only_zenitys_own_codes_are_endings() {
+        let ending = |code| pressed(output(code, " 是\r\n\n", "cannot open display\n"));
+        assert_eq!(ending(40).unwrap(), (Ending::Sent, " 是\r\n\n".into()));
+        assert_eq!(ending(41).unwrap().0, Ending::Cancelled);
+        assert_eq!(ending(42).unwrap().0, Ending::TimedOut);
+        for code in [0, 1, 5, 255] {
+            assert!(ending(code).unwrap_err().to_string().contains("cannot open display"));
+        }
+    }
+
+    #[test]
+    fn a_selection_holds_only_what_was_offered() {
+        let (one, any) = (question("", &["a", "b"], false), question("", &["a", "b"], true));
+        assert_eq!(selection(&any, "1|0|1\n"), Some(vec![0, 1]));
+        assert_eq!(selection(&one, "-\n"), Some(vec![]));
+        assert_eq!(selection(&one, ""), Some(vec![]));
+        for printed in ["0|1", "2", "a"] {
+            assert_eq!(selection(&one, printed), None);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What askback needs from the operating system: which one it is, the person's desktop session,
+//! and child processes that can't disturb the protocol.
+
+pub mod process;
+mod session;
+
+pub use session::{DESKTOP_VARIABLES, Session};
+
+/// Passed to the functions that build commands, so that every system's are tested on any of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    /// Linux, and any other Unix with X11 or Wayland.
+    Linux,
+    /// Linux inside Windows, whose browser is the one that the person uses.
+    Wsl,
+    MacOs,
+    Windows,
+}
+
+impl System {
+    pub fn current() -> Self {
+        if cfg!(windows) {
+            return Self::Windows;
+        }
+        if cfg!(target_os = "macos") {
+            return Self::MacOs;
+        }
+        // A client may strip the variable, and a custom kernel may drop the name.
+        let kernel = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+        let named = kernel.to_lowercase().contains("microsoft");
+        if named || std::env::var_os("WSL_DISTRO_NAME").is_some() { Self::Wsl } else { Self::Linux }
+    }
+}

@@ -1,0 +1,164 @@
+//! The person's desktop session, which a client may have hidden by stripping the environment.
+
+use std::collections::BTreeMap;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::process::Command;
+
+use super::{System, process};
+
+/// What a window needs on Linux: the display, the right to use it, and the person's input method.
+pub const DESKTOP_VARIABLES: &[&str] = &[
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+    "XDG_RUNTIME_DIR",
+    "XDG_SESSION_TYPE",
+    "XDG_CURRENT_DESKTOP",
+    "XDG_DATA_DIRS",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "LANG",
+    "GTK_IM_MODULE",
+    "XMODIFIERS",
+    "BROWSER",
+];
+
+/// systemd answers in milliseconds unless its bus is stuck.
+const SYSTEMD_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub system: System,
+    variables: BTreeMap<&'static str, String>,
+    /// The person is at the other end of SSH, so this machine's own screen is the wrong one.
+    remote: bool,
+}
+
+impl Session {
+    /// This process's session. Where the display is missing, systemd is asked for the user's.
+    pub async fn current() -> Self {
+        let mut session = Self::new(System::current(), |name| std::env::var(name).ok());
+        if !session.remote && !session.has_display() {
+            session.recover(&systemd_environment().await.unwrap_or_default());
+        }
+        session
+    }
+
+    pub fn new(system: System, variable: impl Fn(&str) -> Option<String>) -> Self {
+        // A client that passes on an unset variable gives an empty value, or its own placeholder.
+        let value = |name| variable(name).filter(|it| !it.is_empty() && !it.starts_with('$'));
+        let variables = DESKTOP_VARIABLES.iter().filter_map(|&name| Some((name, value(name)?)));
+        Self { system, variables: variables.collect(), remote: value("SSH_CONNECTION").is_some() }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    pub fn has_display(&self) -> bool {
+        match self.system {
+            System::Linux | System::Wsl => {
+                self.variable("DISPLAY").or(self.variable("WAYLAND_DISPLAY")).is_some()
+            }
+            System::MacOs | System::Windows => !self.remote,
+        }
+    }
+
+    /// Lets a child reach the desktop.
+    pub fn admit(&self, command: &mut Command) {
+        for name in DESKTOP_VARIABLES {
+            match self.variable(name) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    }
+
+    /// Fills the gaps from the output of `systemctl show-environment`.
+    fn recover(&mut self, environment: &str) {
+        for (name, value) in environment.lines().filter_map(|line| line.split_once('=')) {
+            let wanted = DESKTOP_VARIABLES.iter().find(|wanted| **wanted == name);
+            if let Some(name) = wanted.filter(|_| !value.is_empty()) {
+                self.variables.entry(name).or_insert_with(|| unquote(value));
+            }
+        }
+    }
+}
+
+async fn systemd_environment() -> Option<String> {
+    let mut command = process::owned("systemctl");
+    command.args(["--user", "show-environment"]).stdout(Stdio::piped());
+    // systemctl finds the user's bus through variables that are stripped along with the display.
+    Session::new(System::Linux, |name| std::env::var(name).ok()).admit(&mut command);
+    #[cfg(unix)]
+    if !std::env::var("XDG_RUNTIME_DIR").is_ok_and(|folder| folder.starts_with('/')) {
+        // SAFETY: getuid takes nothing and can't fail.
+        command.env("XDG_RUNTIME_DIR", format!("/run/user/{}", unsafe { libc::getuid() }));
+    }
+    let finished = command.spawn().ok()?.wait_with_output();
+    let output = tokio::time::timeout(SYSTEMD_LIMIT, finished).await.ok()?.ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// systemd writes a value that holds a special character as `$'...'`, with backslash escapes.
+fn unquote(value: &str) -> String {
+    match value.strip_prefix("$'").and_then(|rest| rest.strip_suffix('\'')) {
+        Some(quoted) => {
+            let parts: Vec<_> = quoted.split(r"\\").map(|part| part.replace(r"\'", "'")).collect();
+            parts.join(r"\")
+        }
+        None => value.to_owned(),
+    }
+}
+
+#[cfg(test)]
+impl Session {
+    pub fn with(system: System, variables: &[(&str, &str)]) -> Self {
+        Self::new(system, |name| {
+            variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn recovery_fills_gaps_and_takes_nothing_else() {
+        let mut session = Session::with(System::Linux, &[("LANG", "zh_CN.UTF-8")]);
+        assert!(!session.has_display());
+        session.recover(concat!(
+            "LANG=C\nDISPLAY=:1\nWAYLAND_DISPLAY=\nAPI_TOKEN=x\nnot a variable\n",
+            r"XAUTHORITY=$'/home/o\'neil/a b\\c'",
+            "\nDBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/7/bus\n",
+        ));
+        assert!(session.has_display());
+        assert_eq!(
+            session.variables.iter().map(|(name, it)| (*name, it.as_str())).collect::<Vec<_>>(),
+            [
+                ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/run/user/7/bus"),
+                ("DISPLAY", ":1"),
+                ("LANG", "zh_CN.UTF-8"),
+                ("XAUTHORITY", r"/home/o'neil/a b\c"),
+            ]
+        );
+    }
+
+    #[test]
+    fn a_placeholder_is_not_a_display() {
+        for value in ["", "${env:DISPLAY}", "${DISPLAY}", "$DISPLAY"] {
+            assert!(!Session::with(System::Linux, &[("DISPLAY", value)]).has_display());
+        }
+        assert!(Session::with(System::Linux, &[("WAYLAND_DISPLAY", "wayland-0")]).has_display());
+    }
+
+    #[test]
+    fn over_ssh_only_a_forwarded_display_counts() {
+        let ssh = ("SSH_CONNECTION", "192.0.2.1 50000 192.0.2.2 22");
+        assert!(Session::with(System::MacOs, &[]).has_display());
+        assert!(!Session::with(System::MacOs, &[ssh]).has_display());
+        assert!(Session::with(System::Linux, &[ssh, ("DISPLAY", "localhost:10")]).has_display());
+    }
+}
