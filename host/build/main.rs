@@ -1,6 +1,7 @@
 //! Builds the wasm that goes inside the binary.
 
 mod cargo;
+mod page;
 mod renderer;
 
 fn main() {
@@ -8,4 +9,5 @@ fn main() {
     println!("cargo::rerun-if-changed=../Cargo.toml");
     println!("cargo::rerun-if-changed=../Cargo.lock");
     renderer::build();
+    page::build();
 }

@@ -24,12 +24,23 @@ pub struct Status {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    Answered { submission: String },
-    Cancelled { window: String },
+    Answered {
+        submission: String,
+    },
+    Cancelled {
+        window: String,
+    },
     WindowClosed,
     TimedOut,
     /// The client cancelled its call.
     Withdrawn,
     Failed,
     Stopped,
+}
+
+impl Status {
+    /// Nothing more will happen that concerns this window.
+    pub fn is_final(&self) -> bool {
+        self.ending.is_some() && (self.stopping || !(self.held || self.stay))
+    }
 }

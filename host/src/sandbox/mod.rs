@@ -52,13 +52,15 @@ pub async fn plain(message: Arc<str>) -> String {
     }
 }
 
+/// The whole source as HTML: escaped, with what is invisible marked.
+pub async fn source(message: Arc<str>) -> String {
+    off_thread(move || verbatim::source(&message)).await
+}
+
 async fn html_within(message: Arc<str>, limits: Limits) -> Rendered {
     match render("html", message.clone(), limits).await {
         Ok(html) => Rendered { html, fallback: None },
-        Err(fallback) => {
-            let html = off_thread(move || verbatim::source(&message)).await;
-            Rendered { html, fallback: Some(fallback) }
-        }
+        Err(fallback) => Rendered { html: source(message).await, fallback: Some(fallback) },
     }
 }
 

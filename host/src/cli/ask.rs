@@ -1,0 +1,47 @@
+//! `askback ask`: one question from a script or a terminal.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::{Map, json};
+
+use crate::desk::Desk;
+use crate::question::report::Report;
+use crate::question::{Asker, Ending, Request};
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The Markdown message [default: standard input]
+    file: Option<PathBuf>,
+    /// Offer a choice; repeat it for each one
+    #[arg(long = "option", value_name = "LABEL", allow_hyphen_values = true)]
+    options: Vec<String>,
+}
+
+pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
+    let message = crate::input::read(args.file.as_deref())?;
+    let arguments = [("message", json!(message)), ("options", json!(args.options))];
+    let request = Request::from_arguments(Map::from_iter(arguments.map(|(k, v)| (k.into(), v))))?;
+
+    let interrupt = super::interrupt()?;
+    let desk = Desk::open(settings);
+    let call = desk.ask(request, Asker { terminal: true, ..Asker::named("") })?;
+    let ending = tokio::select! {
+        biased;
+        ending = call.ending() => ending,
+        () = interrupt => Ending::Stopped,
+    };
+    let report = Report::ended(&ending, &call.question.request.questions);
+    drop(call);
+    let printed = writeln!(std::io::stdout(), "{}", report.object);
+    desk.close().await;
+    printed?;
+    Ok(ExitCode::from(match ending {
+        Ending::Answered(_) => 0,
+        Ending::Cancelled { .. } | Ending::WindowClosed => 1,
+        Ending::Failed(_) | Ending::Withdrawn | Ending::Stopped => 2,
+        Ending::TimedOut => 3,
+    }))
+}

@@ -1,0 +1,69 @@
+//! The command line. Each command is a thin caller of what the MCP tools call too.
+
+mod ask;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::desk::Desk;
+use crate::settings::Settings;
+use crate::{log, mcp};
+
+/// Shows a coding agent's questions safely, cleans prompts and masks secrets.
+///
+/// With no command, askback is an MCP server on standard input and output.
+#[derive(Parser)]
+#[command(name = "askback", version)]
+pub struct Cli {
+    /// Read settings from this file too; real environment variables win
+    #[arg(long, global = true, value_name = "PATH")]
+    env_file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Ask once and print the result as JSON
+    ///
+    /// Exits with 0 if answered, 1 if cancelled, 2 on an error and 3 if timed out.
+    Ask(ask::Args),
+}
+
+pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    let settings = Settings::load(cli.env_file.as_deref())?;
+    log::init(&settings);
+    let Some(command) = cli.command else {
+        log::start(&settings);
+        mcp::serve(Desk::open(settings), interrupt()?).await;
+        return Ok(ExitCode::SUCCESS);
+    };
+    log::warnings(&settings);
+    match command {
+        Command::Ask(args) => ask::run(args, settings).await,
+    }
+}
+
+/// Resolves when the process is told to stop.
+#[cfg(unix)]
+fn interrupt() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hang_up = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+            _ = hang_up.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn interrupt() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}

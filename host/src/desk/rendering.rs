@@ -1,0 +1,49 @@
+//! A message's HTML and colours, made once for everybody who wants them at the same time.
+
+use std::sync::{Arc, Mutex, Weak};
+
+use tokio::sync::OnceCell;
+
+use crate::question::Question;
+use crate::sandbox::{self, Colours, Rendered};
+
+/// A rendering lives only while somebody holds it, so history costs no HTML.
+#[derive(Default)]
+pub struct Renderings(Mutex<Vec<Weak<Rendering>>>);
+
+impl Renderings {
+    pub fn of(&self, question: &Question) -> Arc<Rendering> {
+        let message = &question.request.message;
+        let mut live = self.0.lock().expect("nothing panics under this lock");
+        live.retain(|rendering| rendering.strong_count() > 0);
+        let known =
+            live.iter().filter_map(Weak::upgrade).find(|r| Arc::ptr_eq(&r.message, message));
+        known.unwrap_or_else(|| {
+            let (text, colours) = Default::default();
+            let rendering = Arc::new(Rendering { message: message.clone(), text, colours });
+            live.push(Arc::downgrade(&rendering));
+            rendering
+        })
+    }
+}
+
+pub struct Rendering {
+    message: Arc<str>,
+    text: OnceCell<Rendered>,
+    colours: OnceCell<Colours>,
+}
+
+impl Rendering {
+    pub async fn text(&self) -> &Rendered {
+        self.text.get_or_init(|| sandbox::html(self.message.clone())).await
+    }
+
+    pub async fn colours(&self) -> &Colours {
+        let html = &self.text().await.html;
+        self.colours.get_or_init(|| sandbox::colours(html)).await
+    }
+
+    pub fn colours_if_ready(&self) -> Option<&Colours> {
+        self.colours.get()
+    }
+}

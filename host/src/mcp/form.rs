@@ -1,0 +1,180 @@
+//! Asking through the client's own form (elicitation), in both protocol eras.
+//!
+//! Up to 2025-11-25 the server sends the form as a request. From 2026-07-28 it returns the form
+//! as the call's result, and the client repeats the call with the form filled in.
+
+use std::sync::Arc;
+
+use askback_wire::{Choice, ChoiceQuestion, Draft, Language};
+use rmcp::model::{
+    CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult, ElicitationAction,
+    InputRequest, InputRequiredResult, InputResponses, ProtocolVersion, RequestId, ServerRequest,
+};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{Peer, RoleServer};
+use serde_json::{Map, Value, json};
+
+use super::Context;
+use crate::desk::Desk;
+use crate::question::{Answer, Ending, Form, Request};
+use crate::{guard, preferences, sandbox};
+
+const FORM: &str = "feedback";
+const REPLY: &str = "reply";
+const MASK: &str = "mask_secrets";
+
+fn is_supported(context: &Context) -> bool {
+    let capability = context.client_capabilities().and_then(|client| client.elicitation);
+    capability.is_some_and(|elicitation| elicitation.supports_form())
+}
+
+fn is_since(context: &Context, version: ProtocolVersion) -> bool {
+    context.protocol_version().is_some_and(|used| used.as_str() >= version.as_str())
+}
+
+pub fn goes_in_result(context: &Context) -> bool {
+    is_supported(context) && is_since(context, ProtocolVersion::V_2026_07_28)
+}
+
+pub async fn as_result(request: &Request, desk: &Desk, context: &Context) -> InputRequiredResult {
+    let form = build(request, desk, is_since(context, ProtocolVersion::V_2025_11_25)).await;
+    let requests = [(FORM.to_owned(), InputRequest::Elicitation(form))];
+    InputRequiredResult::from_input_requests(requests.into())
+}
+
+pub fn filled(responses: &InputResponses) -> Option<ElicitResult> {
+    serde_json::from_value(responses.get(FORM)?.clone()).ok()
+}
+
+pub fn as_request(desk: &Arc<Desk>, context: &Context) -> Option<Form> {
+    if !is_supported(context) || goes_in_result(context) {
+        return None;
+    }
+    let (desk, peer) = (desk.clone(), context.peer.clone());
+    let has_lists = is_since(context, ProtocolVersion::V_2025_11_25);
+    Some(Box::new(move |question| {
+        let (desk, peer) = (desk.clone(), peer.clone());
+        Box::pin(async move {
+            match exchange(peer, build(&question.request, &desk, has_lists).await).await {
+                Some(filled) => read(&filled, &question.request, &desk),
+                None => Ending::Failed(
+                    "no window could be opened, and the client did not show its form. \
+                     Run `askback doctor` to see what to set."
+                        .to_owned(),
+                ),
+            }
+        })
+    }))
+}
+
+async fn exchange(peer: Peer<RoleServer>, form: ElicitRequest) -> Option<ElicitResult> {
+    let (request, options) = (ServerRequest::ElicitRequest(form), PeerRequestOptions::no_options());
+    let handle = peer.send_cancellable_request(request, options).await.ok()?;
+    let mut shown = ShownForm { peer, id: Some(handle.id.clone()) };
+    let response = handle.await_response().await;
+    shown.id = None;
+    match response {
+        Ok(ClientResult::ElicitResult(filled)) => Some(filled),
+        _ => None,
+    }
+}
+
+/// Tells the client to take its form away if the question ends first.
+struct ShownForm {
+    peer: Peer<RoleServer>,
+    id: Option<RequestId>,
+}
+
+impl Drop for ShownForm {
+    fn drop(&mut self) {
+        if let Some(id) = self.id.take() {
+            let cancelled = CancelledNotificationParam::new(Some(id), None);
+            let peer = self.peer.clone();
+            tokio::spawn(async move { peer.notify_cancelled(cancelled).await });
+        }
+    }
+}
+
+fn field(question: usize) -> String {
+    format!("choice_{}", question + 1)
+}
+
+fn box_field(question: usize, option: usize) -> String {
+    format!("choice_{}_{}", question + 1, option + 1)
+}
+
+/// Before 2025-11-25 a form has no lists, so a multiple choice becomes a box for each option.
+async fn build(request: &Request, desk: &Desk, has_lists: bool) -> ElicitRequest {
+    let (reply, choose, mask) = match preferences::language(&desk.settings.dialog) {
+        Language::En => ("Your reply", "Your choice", "Mask passwords and keys in the reply"),
+        Language::Zh => ("你的回复", "你的选择", "遮盖回复中的密码和密钥"),
+    };
+    let mut message = sandbox::plain(request.message.clone()).await;
+    let mut fields = Map::new();
+    fields.insert(REPLY.to_owned(), json!({"type": "string", "title": reply}));
+    for (index, question) in request.visible_questions().iter().enumerate() {
+        let title = if question.question.is_empty() { choose } else { &question.question };
+        let labels = Vec::from_iter(question.options.iter().map(|option| &option.label));
+        let described = question.options.iter().filter(|option| !option.description.is_empty());
+        let notes = described.map(|option| format!("{}: {}", option.label, option.description));
+        let mut schema = json!({"type": "string", "enum": labels});
+        match (labels.is_empty(), question.multiple, has_lists) {
+            (true, ..) => {
+                message = format!("{}\n\n{title}", message.trim_end());
+                continue;
+            }
+            (_, true, false) => {
+                for (position, Choice { label, description }) in question.options.iter().enumerate()
+                {
+                    let title = format!("{title} {label}");
+                    let schema =
+                        json!({"type": "boolean", "title": title, "description": description});
+                    fields.insert(box_field(index, position), schema);
+                }
+                continue;
+            }
+            (_, true, true) => schema = json!({"type": "array", "items": schema}),
+            (_, false, _) => {}
+        }
+        schema["title"] = title.into();
+        if let notes @ [_, ..] = &Vec::from_iter(notes)[..] {
+            schema["description"] = notes.join("\n").into();
+        }
+        fields.insert(field(index), schema);
+    }
+    fields.insert(MASK.to_owned(), json!({"type": "boolean", "title": mask, "default": true}));
+    let schema = json!({"type": "object", "properties": fields});
+    let params = json!({"mode": "form", "message": message, "requestedSchema": schema});
+    ElicitRequest::new(serde_json::from_value(params).expect("the form is well formed"))
+}
+
+pub fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
+    if filled.action != ElicitationAction::Accept {
+        return Ending::cancelled();
+    }
+    // Some clients accept a form by themselves, with no person and no content.
+    let Some(content) = filled.content.as_ref().filter(|content| content.is_object()) else {
+        return Ending::Failed("the client returned its form without any content.".to_owned());
+    };
+    let mut text = content[REPLY].as_str().unwrap_or_default().to_owned();
+    if content[MASK] != false {
+        text = guard::masked(&text, &desk.settings.model.known_secrets());
+    }
+    let questions = request.visible_questions();
+    let picks = |(index, question)| picks(content, index, question);
+    let selected = questions.iter().enumerate().map(picks).collect();
+    match Answer::new(Draft { text, selected }, &request.questions) {
+        Ok(answer) => Ending::Answered(answer.into()),
+        Err(error) => Ending::Failed(format!("{error}.")),
+    }
+}
+
+fn picks(content: &Value, index: usize, question: &ChoiceQuestion) -> Vec<usize> {
+    let given = &content[field(index)];
+    let given = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+    let is_picked = |&position: &usize| {
+        given.iter().any(|label| *label == question.options[position].label)
+            || content[box_field(index, position)] == true
+    };
+    (0..question.options.len()).filter(is_picked).collect()
+}

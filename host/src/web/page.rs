@@ -1,0 +1,122 @@
+//! The page's first response, the link that leads to it, and its two assets.
+
+use std::sync::Arc;
+
+use askback_wire::{Boot, Fallback, Language, Message, Sheet};
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use tokio::time::Instant;
+
+use super::rejection::Rejection;
+use super::security::{Holder, page_policy};
+use crate::desk::Desk;
+use crate::token::Token;
+use crate::{preferences, sandbox};
+
+const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/page/loader.js"));
+const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/page/page_bg.wasm"));
+/// Changes with the assets, which browsers may therefore keep for good.
+const BUILD: &str = env!("ASKBACK_PAGE_BUILD");
+
+const STYLE: &str = concat!(
+    include_str!("../../../frontend/style/theme.css"),
+    include_str!("../../../frontend/style/layout.css"),
+    include_str!("../../../frontend/style/controls.css"),
+    include_str!("../../../frontend/style/message.css"),
+);
+
+/// Trades a launch link, once, for the address that holds the question's token.
+pub async fn open(
+    State(desk): State<Arc<Desk>>,
+    Path(link): Path<String>,
+    method: Method,
+    headers: HeaderMap,
+) -> Response {
+    let Some(question) = desk.read(|queue| queue.by_link(&link)) else {
+        return document(StatusCode::GONE, &Boot::default(), "");
+    };
+    if method == Method::HEAD {
+        return Html("").into_response();
+    }
+    // A browser may fetch an address while it is still being typed.
+    if headers.contains_key("sec-purpose") {
+        return Rejection::Speculative.into_response();
+    }
+    desk.change_life(&question, |life| life.use_link(&link));
+    Redirect::to(&format!("/q/{}", question.token)).into_response()
+}
+
+/// An unknown token still gets the controls, which can show a draft that the browser kept.
+pub async fn page(holder: Result<Holder, Rejection>) -> Response {
+    match async { compose(holder?).await }.await {
+        Ok(Message { boot, html }) => document(StatusCode::OK, &boot, &html),
+        Err(_) => document(StatusCode::NOT_FOUND, &Boot::default(), ""),
+    }
+}
+
+/// The same content for a window that is already open.
+pub async fn message(holder: Holder) -> Result<Json<Message>, Rejection> {
+    compose(holder).await.map(Json)
+}
+
+async fn compose(Holder { desk, question }: Holder) -> Result<Message, Rejection> {
+    desk.change_life(&question, |life| life.page_requested(Instant::now()));
+    let rendering = desk.renderings.of(&question);
+    let text = rendering.text().await;
+    let colours = rendering.colours_if_ready();
+    let status = desk.read(|queue| queue.status(&question, "", Instant::now()));
+    let sheet = Sheet {
+        token: question.token.to_string(),
+        digest: format!("{:016x}", question.digest),
+        client: question.client(),
+        project: question.project(),
+        questions: question.request.visible_questions(),
+        fallback: text.fallback.map(|fallback| match fallback {
+            sandbox::Fallback::Time => Fallback::Time,
+            sandbox::Fallback::Memory => Fallback::Memory,
+            sandbox::Fallback::Output => Fallback::Output,
+            sandbox::Fallback::Crash => Fallback::Crash,
+        }),
+        colours_follow: colours.is_none(),
+        unsent: desk.read(|queue| queue.unsent(&question)),
+        can_tidy: desk.settings.model.is_configured(),
+        status: status.ok_or(Rejection::Unknown)?,
+    };
+    let preferences = preferences::effective(&desk.settings.dialog);
+    let html = colours.map_or_else(|| text.html.clone(), |colours| colours.apply(&text.html));
+    Ok(Message { boot: Boot { preferences, sheet: Some(sheet) }, html })
+}
+
+/// The message and its style come first and whole, so reading never waits for the wasm.
+fn document(status: StatusCode, boot: &Boot, message: &str) -> Response {
+    let language = boot.preferences.language.unwrap_or(Language::En).tag();
+    let theme = boot.preferences.theme.unwrap_or_default().name();
+    let boot = serde_json::to_string(boot).expect("the boot data is plain");
+    let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
+    let nonce = Token::random();
+    let html = format!(
+        r#"<!doctype html><html lang="{language}" data-theme="{theme}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1"><title>askback</title>
+<link rel="preload" href="/assets/{BUILD}/page_bg.wasm" as="fetch" crossorigin>
+<script type="module" src="/assets/{BUILD}/loader.js"></script><link rel="icon" href="{ICON}">
+<style nonce="{nonce}">{STYLE}</style></head><body data-boot='{boot}'><div id="top"></div>
+<main tabindex="0"><article>{message}</article></main><div id="bottom"></div></body></html>"#
+    );
+    (status, [(header::CONTENT_SECURITY_POLICY, page_policy(&nonce))], Html(html)).into_response()
+}
+
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E\
+    %3Cpath fill='%231f6b4c' d='M4 1h8a3 3 0 0 1 3 3v5a3 3 0 0 1-3 3H7l-4 3v-3.2A3 3 0 0 1 1 9V4a3 3 0 0 1 3-3'/%3E%3C/svg%3E";
+
+pub async fn asset(Path((build, name)): Path<(String, String)>) -> Result<Response, Rejection> {
+    let (content_type, bytes) = match (build.as_str(), name.as_str()) {
+        (BUILD, "loader.js") => ("text/javascript", LOADER.as_bytes()),
+        (BUILD, "page_bg.wasm") => ("application/wasm", WASM),
+        _ => return Err(Rejection::Unknown),
+    };
+    let forever = "max-age=31536000, immutable";
+    Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, forever)], bytes)
+        .into_response())
+}

@@ -1,0 +1,86 @@
+// The page in headless Chromium.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { CallOptions, Server } from "./client.ts";
+import type { Scope } from "./machine.ts";
+
+export function findProgram(...names: string[]): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return paths.find(existsSync) ?? assert.fail(`install one of ${names}; scripts/test does`);
+}
+
+export function launchChromium(): Promise<Browser> {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? findProgram(...names) });
+}
+
+let shared: Promise<Browser> | undefined;
+
+/** Closes the browser that a file's tests share: pass it to `after`. */
+export async function closeBrowser(): Promise<void> {
+  await (await shared)?.close();
+}
+
+/** A browser profile of its own. A script error in any of its pages fails the test. */
+export async function profile(t: Scope, options: BrowserContextOptions = {}) {
+  shared ??= launchChromium();
+  const context = await (await shared).newContext({
+    viewport: { width: 900, height: 700 },
+    locale: "en-US",
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  context.setDefaultTimeout(20_000);
+  const errors: Error[] = [];
+  context.on("weberror", (error) => errors.push(error.error()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  return context;
+}
+
+export type Profile = Awaited<ReturnType<typeof profile>>;
+
+/** Opens a link and waits until a reply can be sent. */
+export async function open(browser: Profile, link: string): Promise<Page> {
+  const page = await browser.newPage();
+  await page.goto(link);
+  await answerable(page);
+  return page;
+}
+
+export async function answerable(page: Page): Promise<void> {
+  await page.locator("textarea:focus").waitFor();
+}
+
+/** Waits out the moment after a question appears, in which stray keys are ignored. */
+export async function settled(page: Page): Promise<void> {
+  await page.waitForTimeout(800);
+}
+
+/** Asks, and opens the window that the server launches. */
+export async function show(t: Scope, server: Server, args: string | object, how?: CallOptions) {
+  const result = server.ask(args, how);
+  const browser = await profile(t);
+  return { result, browser, page: await open(browser, await server.nextLink()) };
+}
+
+export async function send(page: Page, text: string): Promise<void> {
+  await page.locator("textarea").fill(text);
+  await page.keyboard.press("Control+Enter");
+}
+
+export async function assertAccessible(page: Page): Promise<void> {
+  await page.evaluate(axe.source);
+  const found = await page.evaluate<axe.Result[]>("axe.run().then((r) => r.violations)");
+  assert.deepEqual(
+    found.map((violation) => `${violation.id}: ${violation.nodes.map((node) => node.html)}`),
+    [],
+  );
+}
