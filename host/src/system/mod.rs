@@ -4,7 +4,7 @@
 pub mod process;
 mod session;
 
-pub use session::{DESKTOP_VARIABLES, Session};
+pub use session::Session;
 
 /// Passed to the functions that build commands, so that every system's are tested on any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

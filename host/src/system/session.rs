@@ -1,6 +1,7 @@
 //! The person's desktop session, which a client may have hidden by stripping the environment.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tokio::process::Command;
 use super::{System, process};
 
 /// What a window needs on Linux: the display, the right to use it, and the person's input method.
-pub const DESKTOP_VARIABLES: &[&str] = &[
+const DESKTOP_VARIABLES: &[&str] = &[
     "DISPLAY",
     "WAYLAND_DISPLAY",
     "XAUTHORITY",
@@ -36,11 +37,15 @@ pub struct Session {
 }
 
 impl Session {
-    /// This process's session. Where the display is missing, systemd is asked for the user's.
+    /// This process's session, with what a client stripped asked of systemd.
     pub async fn current() -> Self {
         let mut session = Self::new(System::current(), |name| std::env::var(name).ok());
-        if !session.remote && !session.has_display() {
-            session.recover(&systemd_environment().await.unwrap_or_default());
+        // A config may hold the name that this file had at an earlier login.
+        session.variables.retain(|name, value| *name != "XAUTHORITY" || Path::new(value).exists());
+        let linux = matches!(session.system, System::Linux | System::Wsl);
+        let whole = session.has_display() && session.variable("XAUTHORITY").is_some();
+        if linux && !session.remote && !whole {
+            session.recover(&session.systemd_environment().await.unwrap_or_default());
         }
         session
     }
@@ -77,28 +82,31 @@ impl Session {
 
     /// Fills the gaps from the output of `systemctl show-environment`.
     fn recover(&mut self, environment: &str) {
-        for (name, value) in environment.lines().filter_map(|line| line.split_once('=')) {
-            let wanted = DESKTOP_VARIABLES.iter().find(|wanted| **wanted == name);
-            if let Some(name) = wanted.filter(|_| !value.is_empty()) {
-                self.variables.entry(name).or_insert_with(|| unquote(value));
+        let theirs = Self::new(self.system, |name| {
+            environment.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).map(unquote)
+        });
+        // A display of the person's own choosing, such as a nested server, is another session.
+        if !self.has_display() || self.variable("DISPLAY") == theirs.variable("DISPLAY") {
+            for (name, value) in theirs.variables {
+                self.variables.entry(name).or_insert(value);
             }
         }
     }
-}
 
-async fn systemd_environment() -> Option<String> {
-    let mut command = process::owned("systemctl");
-    command.args(["--user", "show-environment"]).stdout(Stdio::piped());
-    // systemctl finds the user's bus through variables that are stripped along with the display.
-    Session::new(System::Linux, |name| std::env::var(name).ok()).admit(&mut command);
-    #[cfg(unix)]
-    if !std::env::var("XDG_RUNTIME_DIR").is_ok_and(|folder| folder.starts_with('/')) {
-        // SAFETY: getuid takes nothing and can't fail.
-        command.env("XDG_RUNTIME_DIR", format!("/run/user/{}", unsafe { libc::getuid() }));
+    async fn systemd_environment(&self) -> Option<String> {
+        let mut command = process::owned("systemctl");
+        command.args(["--user", "show-environment"]).stdout(Stdio::piped());
+        self.admit(&mut command);
+        // systemctl finds the user's bus through a variable that is stripped along with the display.
+        #[cfg(unix)]
+        if self.variable("XDG_RUNTIME_DIR").is_none() {
+            // SAFETY: getuid takes nothing and can't fail.
+            command.env("XDG_RUNTIME_DIR", format!("/run/user/{}", unsafe { libc::getuid() }));
+        }
+        let finished = command.spawn().ok()?.wait_with_output();
+        let output = tokio::time::timeout(SYSTEMD_LIMIT, finished).await.ok()?.ok()?;
+        Some(String::from_utf8_lossy(&output.stdout).into_owned())
     }
-    let finished = command.spawn().ok()?.wait_with_output();
-    let output = tokio::time::timeout(SYSTEMD_LIMIT, finished).await.ok()?.ok()?;
-    Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// systemd writes a value that holds a special character as `$'...'`, with backslash escapes.
@@ -144,6 +152,15 @@ mod tests {
                 ("XAUTHORITY", r"/home/o'neil/a b\c"),
             ]
         );
+    }
+
+    #[test]
+    fn only_the_same_display_lends_its_authority() {
+        for (display, authority) in [(":0", Some("/run/a")), (":9", None)] {
+            let mut session = Session::with(System::Linux, &[("DISPLAY", display)]);
+            session.recover("DISPLAY=:0\nXAUTHORITY=/run/a\n");
+            assert_eq!(session.variable("XAUTHORITY"), authority);
+        }
     }
 
     #[test]
