@@ -1,11 +1,14 @@
 //! The command line. Each command is a thin caller of what the MCP tools call too.
 
 mod ask;
+mod doctor;
+mod install;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::desk::Desk;
 use crate::settings::Settings;
@@ -15,7 +18,7 @@ use crate::{log, mcp};
 ///
 /// With no command, askback is an MCP server on standard input and output.
 #[derive(Parser)]
-#[command(name = "askback", version)]
+#[command(name = "askback", version, after_long_help = include_str!("settings-help.txt"))]
 pub struct Cli {
     /// Read settings from this file too; real environment variables win
     #[arg(long, global = true, value_name = "PATH")]
@@ -30,6 +33,22 @@ enum Command {
     ///
     /// Exits with 0 if answered, 1 if cancelled, 2 on an error and 3 if timed out.
     Ask(ask::Args),
+    /// Add askback to a client's config, with timeouts that outlast the dialog
+    ///
+    /// Comments and other settings are kept, and running it again changes nothing. With
+    /// --env-file, the client starts askback with that file.
+    Install(install::Args),
+    /// Remove askback from a client's config
+    Uninstall(install::Target),
+    /// Check the settings, dialog, sandbox, clients and model, and say how to mend what fails
+    ///
+    /// Exits with 0 if there is no problem, and 1 if there is.
+    Doctor,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
@@ -43,6 +62,16 @@ pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     log::warnings(&settings);
     match command {
         Command::Ask(args) => ask::run(args, settings).await,
+        Command::Install(args) => install::install(args, &settings, cli.env_file.as_deref()),
+        Command::Uninstall(target) => install::uninstall(target),
+        Command::Doctor => doctor::run(settings).await,
+        Command::Completions { shell } => {
+            // Given a closed pipe, the generator would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "askback", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }
 

@@ -83,7 +83,10 @@ impl Session {
     /// Fills the gaps from the output of `systemctl show-environment`.
     fn recover(&mut self, environment: &str) {
         let theirs = Self::new(self.system, |name| {
-            environment.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).map(unquote)
+            environment
+                .lines()
+                .find_map(|line| line.strip_prefix(name)?.strip_prefix('='))
+                .map(unquote)
         });
         // A display of the person's own choosing, such as a nested server, is another session.
         if !self.has_display() || self.variable("DISPLAY") == theirs.variable("DISPLAY") {

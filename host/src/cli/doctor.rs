@@ -1,0 +1,170 @@
+//! `askback doctor`: tries what a real call would, and says how to mend what fails.
+
+use std::io::{Write, stdout};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use askback_clients::{CLIENTS, Client, ConfigFile, Entry, Places, Waits};
+
+use crate::cleaner::{CleanError, Cleaner};
+use crate::settings::{DialogSettings, Settings, Tools, Ui};
+use crate::{browser, native, sandbox};
+
+enum Finding {
+    Fine(String),
+    /// Worth knowing, but nothing in use depends on it.
+    Note(String),
+    /// With its fix.
+    Problem(String),
+}
+
+use Finding::{Fine, Note, Problem};
+
+pub async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
+    let mut out = stdout();
+    writeln!(out, "askback {}\n\nSettings", env!("CARGO_PKG_VERSION"))?;
+    for (name, value) in settings.effective() {
+        writeln!(out, "  {name:<28} {value}")?;
+    }
+    let mut problems = 0;
+    let mut report = |title: &str, findings: Vec<Finding>| {
+        write!(out, "{title}")?;
+        findings.iter().try_for_each(|finding| match finding {
+            Fine(text) => writeln!(out, "  ok       {text}"),
+            Note(text) => writeln!(out, "  note     {text}"),
+            Problem(text) => {
+                problems += 1;
+                writeln!(out, "  PROBLEM  {text}")
+            }
+        })
+    };
+    report("", settings.warnings().iter().cloned().map(Problem).collect())?;
+    report("\nDialog\n", dialog(&settings.dialog, settings.tools != Tools::Cleaner).await)?;
+    report("\nSandbox\n", vec![sandbox().await])?;
+    report("\nClients\n", clients(settings.dialog.timeout.as_secs()))?;
+    // Last, since a model that is loading can take a minute.
+    report("\nModel\n", vec![model(&settings).await])?;
+    match problems {
+        0 => writeln!(out, "\nNo problems.")?,
+        1 => writeln!(out, "\n1 problem.")?,
+        _ => writeln!(out, "\n{problems} problems.")?,
+    }
+    Ok(if problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn dialog(settings: &DialogSettings, in_use: bool) -> Vec<Finding> {
+    let (browser, native) = tokio::join!(browser::find(&settings.browser), native::find());
+    let ui = match settings.ui {
+        Ui::Auto if native.is_ok() => Ui::Native,
+        Ui::Auto => Ui::Browser,
+        chosen => chosen,
+    };
+    let judge = |way, label: &str, found: Result<String, String>| match found {
+        Ok(what) if ui == way => Fine(format!("{label}: {what}")),
+        Err(why) if ui == way && in_use => Problem(format!("{label}: {why}.")),
+        Ok(text) | Err(text) => Note(format!("{label}, not in use: {text}")),
+    };
+    let browser = browser.map(|launcher| match launcher {
+        Some(launcher) => launcher.to_string(),
+        None => "none; each link is written to the log".into(),
+    });
+    let mut findings = vec![
+        judge(Ui::Browser, "Browser", browser.map_err(|error| error.to_string())),
+        judge(
+            Ui::Native,
+            "Native dialog",
+            native.map(|it| it.to_string()).map_err(|it| it.to_string()),
+        ),
+    ];
+    if ui == Ui::Client {
+        findings.push(Fine("Questions go to the client, which must support elicitation.".into()));
+    }
+    findings
+}
+
+async fn sandbox() -> Finding {
+    const MESSAGE: &str = "**bold** <script>\n\n```rust\nfn main() {}\n```\n";
+    let started = Instant::now();
+    let rendered = sandbox::html(MESSAGE.into()).await;
+    let html = sandbox::colours(&rendered.html).await.apply(&rendered.html);
+    let failure = match rendered.fallback {
+        Some(cause) => cause.to_string(),
+        None if !html.contains("<strong>") || html.contains("<script") => {
+            "the HTML is wrong".into()
+        }
+        None if html == rendered.html => "code is not coloured".into(),
+        None => {
+            let milliseconds = started.elapsed().as_millis();
+            return Fine(format!("A test message was rendered and coloured in {milliseconds} ms."));
+        }
+    };
+    Problem(format!(
+        "A test message failed: {failure}. Lift any limit on address space (`ulimit -v`) or on \
+         executable memory, or build askback again."
+    ))
+}
+
+async fn model(settings: &Settings) -> Finding {
+    if settings.tools == Tools::Feedback && !settings.model.is_configured() {
+        return Note("Not in use.".into());
+    }
+    match Cleaner::new(settings.model.clone()).probe().await {
+        Ok(time) => Fine(format!("The model answered in {} ms.", time.as_millis())),
+        Err(error @ CleanError::NoModel) => {
+            Note(format!("{error} Secrets are still masked; set it to have prompts rewritten too."))
+        }
+        Err(error) => Problem(error.to_string()),
+    }
+}
+
+/// The user's configs, and those of the project in the working directory.
+fn clients(dialog_seconds: u64) -> Vec<Finding> {
+    let places = Places::current();
+    let mut findings = Vec::new();
+    for client in CLIENTS {
+        let mut paths = client.files(&places);
+        let project = client.project_file.and_then(|path| std::path::absolute(path).ok());
+        paths.extend(project.filter(|path| !paths.contains(path)));
+        for path in paths {
+            let mut fix = format!("askback install {}", client.id);
+            if client.file(&places).as_ref() != Some(&path) {
+                fix += &format!(" --config \"{}\"", path.display());
+            }
+            match ConfigFile::open(client, &path).and_then(|it| it.config.entries(dialog_seconds)) {
+                Ok(entries) => {
+                    findings.extend(entries.iter().map(|it| entry(client, &path, it, &fix)))
+                }
+                Err(error) => findings.push(Problem(format!(
+                    "{}: {} can't be read: {error}. Mend it by hand.",
+                    client.name,
+                    path.display()
+                ))),
+            }
+        }
+    }
+    if findings.is_empty() {
+        findings.push(Note("No client has askback yet. Run `askback install CLIENT`.".into()));
+    }
+    findings
+}
+
+fn entry(client: &Client, path: &Path, entry: &Entry, fix: &str) -> Finding {
+    let subject = format!("{} ({:?} in {})", client.name, entry.name, path.display());
+    let program = entry.words.first().map(Path::new);
+    if program.is_some_and(|program| program.is_absolute() && !program.exists()) {
+        return Problem(format!("{subject} runs a program that has gone. Run `{fix}`."));
+    }
+    let Waits { client, dialog, call_limit } = entry.waits;
+    let waits = format!("{subject} has a timeout of {client} s, and the dialog one of {dialog} s.");
+    match call_limit {
+        _ if entry.waits.can_lose_a_reply() => Problem(format!(
+            "{waits} A late reply would be lost. Run `{fix}`, which sets FEEDBACK_CALL_LIMIT and any \
+             timeout that the client has."
+        )),
+        Some(limit) if limit < dialog => {
+            Fine(format!("{waits} Calls return after {limit} s while the question stays open."))
+        }
+        _ => Fine(waits),
+    }
+}
