@@ -24,6 +24,7 @@ const STYLE: &str = concat!(
     include_str!("../../../frontend/style/theme.css"),
     include_str!("../../../frontend/style/layout.css"),
     include_str!("../../../frontend/style/controls.css"),
+    include_str!("../../../frontend/style/reply.css"),
     include_str!("../../../frontend/style/message.css"),
 );
 

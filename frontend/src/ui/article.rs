@@ -1,0 +1,127 @@
+//! What the page adds to the sandbox's HTML: copy buttons, image buttons and quoting.
+
+use askback_frontend::words::{self, Words};
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+use web_sys::{Element, Event, Selection};
+
+use super::app::Shared;
+use super::{actions, dom, draft};
+
+/// In a message with more than this many, the rest get their buttons when the pointer arrives.
+const DECORATED_AT_ONCE: usize = 300;
+const DECORATED: &str = ":is(article, .message:not(.source)) :is(pre, .remote-image)";
+
+/// `html` must come from the host's sandbox.
+pub fn replace(html: &str) {
+    dom::select("article").set_inner_html(html);
+    dom::select("main").set_scroll_top(0);
+}
+
+pub fn watch(app: Shared) {
+    dom::listen(&document(), "click", move |event| on_click(app, &event));
+    dom::listen(&document(), "pointerover", move |event| {
+        if let Some(block) = dom::closest(&event, DECORATED).filter(|b| button_of(b).is_none()) {
+            decorate_one(app, &block);
+        }
+    });
+    dom::listen(&document(), "selectionchange", move |_: JsValue| place_quote_button(app));
+    dom::listen(&dom::select("main"), "scroll", move |_: JsValue| place_quote_button(app));
+}
+
+/// Adds the buttons, or puts them into the current language.
+pub fn decorate(app: Shared) {
+    for block in dom::all(&dom::select("body"), DECORATED).take(DECORATED_AT_ONCE) {
+        decorate_one(app, &block);
+    }
+}
+
+fn button_of(block: &Element) -> Option<Element> {
+    block.query_selector(":scope > button").ok()?
+}
+
+fn child(block: &Element, tag: &str, class: &str) -> Element {
+    block.query_selector(&[":scope > .", class].concat()).ok().flatten().unwrap_or_else(|| {
+        let child = dom::create(tag, class);
+        _ = block.append_child(&child);
+        child
+    })
+}
+
+fn decorate_one(app: Shared, block: &Element) {
+    if block.tag_name() == "PRE" {
+        let button = child(block, "button", "copy-code");
+        for name in ["aria-label", "title"] {
+            _ = button.set_attribute(name, app.say(words::COPY_CODE));
+        }
+    } else {
+        child(block, "button", "load-image").set_text_content(Some(app.say(words::LOAD_IMAGE)));
+        child(block, "span", "reveals").set_text_content(Some(app.say(words::IMAGE_REVEALS)));
+    }
+}
+
+fn on_click(app: Shared, event: &Event) {
+    if let Some(block) = dom::closest(event, ".copy-code").and_then(|b| b.parent_element()) {
+        event.prevent_default();
+        let code = dom::all(&block, "code").filter_map(|code| code.text_content());
+        actions::copy(app, &String::from_iter(code));
+    } else if let Some(button) = dom::closest(event, ".load-image") {
+        // The image may be inside a link.
+        event.prevent_default();
+        load_image(app, button);
+    } else if let Some(link) = dom::closest(event, "a[href^='#']") {
+        // Following it would add to the history, and the window could no longer close itself.
+        event.prevent_default();
+        let id = link.get_attribute("href").unwrap_or_default();
+        if let Some(target) = document().get_element_by_id(&id[1..]) {
+            target.scroll_into_view();
+        }
+    }
+}
+
+fn load_image(app: Shared, button: Element) -> Option<()> {
+    let block = button.parent_element().filter(|_| !button.has_attribute("aria-disabled"))?;
+    let label = move |button: &Element, words: Words| button.set_text_content(Some(app.say(words)));
+    label(&button, words::LOADING);
+    button.set_attribute("aria-disabled", "true").ok()?;
+
+    let image = dom::create("img", "");
+    let alt = block.query_selector(".alt").ok()?.and_then(|alt| alt.text_content());
+    image.set_attribute("alt", &alt.unwrap_or_default()).ok()?;
+    let (shown, placeholder) = (image.clone(), block.clone());
+    dom::listen(&image, "load", move |_: JsValue| _ = placeholder.replace_with_with_node_1(&shown));
+    dom::listen(&image, "error", move |_: JsValue| {
+        _ = button.remove_attribute("aria-disabled");
+        label(&button, words::RETRY_IMAGE);
+    });
+    image.set_attribute("src", &block.get_attribute("data-src")?).ok()
+}
+
+/// The selection, if it is a passage of the message.
+fn passage() -> Option<Selection> {
+    let selection = window().get_selection().ok()??;
+    let main = dom::select("main");
+    let touches = main.contains(selection.anchor_node().as_ref());
+    (touches && !selection.is_collapsed()).then_some(selection)
+}
+
+fn place_quote_button(app: Shared) {
+    let place = passage().filter(|_| app.can_act()).and_then(|selection| {
+        let passage = selection.get_range_at(0).ok()?.get_bounding_client_rect();
+        let view = dom::select("main").get_bounding_client_rect();
+        let x = (passage.right() - 90.0).min(view.right() - 120.0).max(view.left() + 8.0);
+        let y = (passage.bottom() + 6.0).min(view.bottom() - 38.0).max(view.top() + 6.0);
+        Some((x as i32, y as i32))
+    });
+    if app.quote_at.get() != place {
+        app.quote_at.set(place);
+    }
+}
+
+pub fn quote(app: Shared) {
+    if let Some(selection) = passage() {
+        let text = String::from(selection.to_string());
+        _ = selection.remove_all_ranges();
+        draft::append_quotation(app, &text);
+    }
+}

@@ -1,0 +1,101 @@
+//! Short forms of the browser calls that every other module makes.
+
+use std::cell::Cell;
+
+use js_sys::{Date, Promise};
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement};
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
+}
+
+/// For the elements that are always there.
+pub fn select(selector: &str) -> HtmlElement {
+    find(selector).expect("the page has its fixed parts")
+}
+
+pub fn reply_box() -> HtmlTextAreaElement {
+    select("textarea").unchecked_into()
+}
+
+pub fn modal() -> HtmlDialogElement {
+    select("dialog").unchecked_into()
+}
+
+pub fn all(root: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
+    let list = root.query_selector_all(selector).expect("the selector is valid");
+    (0..list.length()).filter_map(move |index| list.item(index)).map(JsCast::unchecked_into)
+}
+
+/// The event's target or its nearest ancestor that matches.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+pub fn create(tag: &str, class: &str) -> Element {
+    let element = document().create_element(tag).expect("the tag is valid");
+    element.set_class_name(class);
+    element
+}
+
+/// Listens for as long as the page lives.
+pub fn listen<E: JsCast>(target: &EventTarget, name: &str, handler: impl Fn(E) + 'static) {
+    listen_boxed(target, name, Box::new(move |event| handler(event.unchecked_into())));
+}
+
+fn listen_boxed(target: &EventTarget, name: &str, handler: Box<dyn Fn(JsValue)>) {
+    let handler = Closure::wrap(handler).into_js_value();
+    _ = target.add_event_listener_with_callback(name, handler.unchecked_ref());
+}
+
+pub fn after(ms: i32, action: impl FnOnce() + 'static) -> i32 {
+    after_boxed(ms, Box::new(action))
+}
+
+fn after_boxed(ms: i32, action: Box<dyn FnOnce()>) -> i32 {
+    let action = Closure::once_into_js(action);
+    let set =
+        window().set_timeout_with_callback_and_timeout_and_arguments_0(action.unchecked_ref(), ms);
+    set.unwrap_or_default()
+}
+
+pub async fn sleep(ms: i32) {
+    let timer = Promise::new(&mut |wake, _| {
+        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&wake, ms);
+    });
+    _ = JsFuture::from(timer).await;
+}
+
+/// One pending action. Setting another replaces it.
+pub struct Timer(Cell<i32>);
+
+impl Timer {
+    pub const fn new() -> Timer {
+        Timer(Cell::new(0))
+    }
+
+    pub fn set(&self, ms: i32, action: impl FnOnce() + 'static) {
+        self.clear();
+        self.0.set(after(ms, action));
+    }
+
+    pub fn clear(&self) {
+        window().clear_timeout_with_handle(self.0.get());
+    }
+}
+
+/// The wall clock in milliseconds, which goes on while a tab is throttled.
+pub fn now() -> f64 {
+    Date::now()
+}
+
+pub fn random_name() -> String {
+    window().crypto().expect("loopback pages are secure contexts").random_uuid()
+}
+
+pub fn on_mac() -> bool {
+    window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
+}

@@ -1,0 +1,66 @@
+//! Scales attached pictures for the model, so that the host never has to decode one.
+
+use askback_wire::limits::PICTURES_BYTES;
+use leptos::prelude::window;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, File, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
+};
+
+/// Models scale down anything larger, and some refuse it.
+const LONGEST_SIDE: f64 = 2000.0;
+
+pub fn is_picture(file: &File) -> bool {
+    file.type_().starts_with("image/")
+}
+
+/// A picture that the browser can't decode travels only as its file.
+pub async fn scaled(files: &[File]) -> Vec<Blob> {
+    let pictures: Vec<&File> = files.iter().filter(|file| is_picture(file)).collect();
+    let (mut scaled, mut room) = (Vec::new(), PICTURES_BYTES as f64);
+    for (index, file) in pictures.iter().enumerate() {
+        if let Ok(blob) = fit(file, room / (pictures.len() - index) as f64).await {
+            room -= blob.size();
+            scaled.push(blob);
+        }
+    }
+    scaled
+}
+
+async fn fit(file: &File, bytes: f64) -> Result<Blob, JsValue> {
+    let bitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?).await?;
+    let bitmap: ImageBitmap = bitmap.unchecked_into();
+    let mut scale = (LONGEST_SIDE / f64::from(bitmap.width().max(bitmap.height()))).min(1.0);
+    // A screenshot's text stays sharp as PNG, if there is room for it.
+    let mut lossless = file.type_() == "image/png" && file.size() <= bytes;
+    loop {
+        let blob = encode(&bitmap, scale, lossless).await?;
+        if blob.size() <= bytes {
+            bitmap.close();
+            return Ok(blob);
+        }
+        if !std::mem::take(&mut lossless) {
+            scale *= (bytes / blob.size()).sqrt() * 0.95;
+        }
+    }
+}
+
+async fn encode(bitmap: &ImageBitmap, scale: f64, lossless: bool) -> Result<Blob, JsValue> {
+    let side = |pixels: u32| (f64::from(pixels) * scale).round().max(1.0);
+    let (width, height) = (side(bitmap.width()), side(bitmap.height()));
+    let canvas = OffscreenCanvas::new(width as u32, height as u32)?;
+    let context = canvas.get_context("2d")?.ok_or(JsValue::NULL)?;
+    let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
+    js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"high".into())?;
+    if !lossless {
+        // JPEG has no transparency, and would turn it black.
+        context.set_fill_style_str("#fff");
+        context.fill_rect(0.0, 0.0, width, height);
+    }
+    context.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, 0.0, 0.0, width, height)?;
+    let options = ImageEncodeOptions::new();
+    options.set_type(if lossless { "image/png" } else { "image/jpeg" });
+    options.set_quality(0.85);
+    Ok(JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into())
+}

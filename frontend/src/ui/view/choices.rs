@@ -1,0 +1,82 @@
+//! The options that an agent offers, beside the reply box.
+
+use askback_frontend::words;
+use askback_wire::{Choice, ChoiceQuestion};
+use leptos::prelude::*;
+
+use super::parts::{button, div, live, plain, say, span, when};
+use crate::ui::app::Shared;
+use crate::ui::{dom, draft};
+
+/// The digit row has this many keys.
+const SHORTCUTS: usize = 9;
+
+pub fn choices(app: Shared) -> AnyView {
+    live(move || {
+        let sheet = app.sheet.get().filter(|sheet| !sheet.questions.is_empty())?;
+        let mut place = 0;
+        let groups = sheet.questions.iter().enumerate().map(|(index, question)| {
+            place += question.options.len();
+            group(app, index, question, place - question.options.len())
+        });
+        Some(div("choices", groups.collect()))
+    })
+}
+
+fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usize) -> AnyView {
+    let mut legend = vec![match question.question.as_str() {
+        "" => span("unseen", say(app, words::CHOICES)),
+        question => plain(question),
+    }];
+    if question.options.is_empty() {
+        legend.push(span("note", say(app, words::IN_REPLY)));
+    } else if question.multiple {
+        legend.push(span("note", say(app, words::ANY_NUMBER)));
+    }
+    let mut options: Vec<AnyView> = (question.options.iter().enumerate())
+        .map(|(at, choice)| option(app, index, at, choice, question.multiple, first_place + at))
+        .collect();
+    let has_pick = move || app.selected.read().get(index).is_some_and(|picks| !picks.is_empty());
+    let clear = move || {
+        draft::pick(app, index, None);
+        _ = dom::reply_box().focus();
+    };
+    options.push(when(has_pick, move || button(app, "quiet", words::CLEAR, clear)));
+    let is_described = question.options.iter().any(|choice| !choice.description.is_empty());
+    let options = div(if is_described { "options described" } else { "options" }, options);
+    view! { <fieldset><legend dir="auto">{legend}</legend>{options}</fieldset> }.into_any()
+}
+
+fn option(
+    app: Shared,
+    question: usize,
+    at: usize,
+    choice: &Choice,
+    multiple: bool,
+    place: usize,
+) -> AnyView {
+    let is_picked = move || app.selected.read().get(question).is_some_and(|p| p.contains(&at));
+    let key = (place < SHORTCUTS).then(|| (place + 1).to_string());
+    let description = Some(choice.description.clone()).filter(|text| !text.is_empty());
+    // A click on a picked radio button fires no change, and it is how a choice is cleared.
+    let on_click = move |event: web_sys::MouseEvent| match app.can_edit() {
+        true => draft::pick(app, question, Some(at)),
+        false => event.prevent_default(),
+    };
+    let mut words = vec![span("label", plain(&choice.label))];
+    words.extend(description.clone().map(|description| span("description", plain(description))));
+    view! {
+        <label data-key=key>
+            <input
+                type=if multiple { "checkbox" } else { "radio" }
+                name=format!("question-{question}")
+                aria-label=choice.label.clone()
+                aria-description=description
+                prop:checked=is_picked
+                on:click=on_click
+            />
+            <span dir="auto">{words}</span>
+        </label>
+    }
+    .into_any()
+}

@@ -1,0 +1,69 @@
+//! The components. They draw the state and call the actions, and decide nothing.
+
+mod choices;
+mod composer;
+mod header;
+mod history;
+mod modal;
+mod notices;
+mod parts;
+
+use askback_frontend::words;
+use askback_wire::Preferences;
+use leptos::mount::mount_to;
+use leptos::prelude::*;
+
+use super::app::{App, Shared};
+use super::{article, attention, dom};
+
+/// Mounts the controls around the message, which the host has already put into the page.
+pub fn mount(preferences: Preferences) -> Shared {
+    let app = App::new(preferences);
+    let main = dom::select("main");
+    mount_to(dom::select("#top"), move || header::header(app)).forget();
+    mount_to(main, move || around_message(app)).forget();
+    mount_to(dom::select("#bottom"), move || {
+        reflect(app);
+        view! { {composer::composer(app)} {modal::modal(app)} }
+    })
+    .forget();
+    app
+}
+
+fn around_message(app: Shared) -> AnyView {
+    let source = move || {
+        let html = app.source.get()?;
+        Some(view! { <div class="message source" inner_html=html></div> }.into_any())
+    };
+    let quote = move || {
+        let (x, y) = app.quote_at.get()?;
+        let button = view! {
+            <button
+                class="quote"
+                aria-keyshortcuts="Q"
+                style:translate=format!("{x}px {y}px")
+                on:mousedown=|event| event.prevent_default()
+                on:click=move |_| article::quote(app)
+            >
+                {app.say(words::QUOTE)}
+            </button>
+        };
+        Some(button.into_any())
+    };
+    vec![parts::live(source), parts::live(quote)].into_any()
+}
+
+/// Keeps the parts of the document that Leptos doesn't own in step with the state.
+fn reflect(app: Shared) {
+    parts::effect(move || {
+        let root = dom::select("html");
+        root.set_lang(app.language().tag());
+        _ = root
+            .set_attribute("data-theme", app.preferences.get().theme.unwrap_or_default().name());
+        _ = dom::select("main").set_attribute("aria-label", app.say(words::MESSAGE));
+        if app.dialog.with_untracked(Option::is_some) {
+            article::decorate(app);
+        }
+    });
+    parts::effect(move || document().set_title(&attention::title(app)));
+}

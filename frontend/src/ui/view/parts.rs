@@ -1,0 +1,137 @@
+//! The few pieces that every component is made of.
+//!
+//! They take boxed closures and give `AnyView`, since each new view type costs kilobytes of wasm.
+
+use std::sync::Arc;
+
+use askback_frontend::words::Words;
+use leptos::prelude::*;
+
+use crate::ui::app::Shared;
+
+type Reader<T> = Arc<dyn Fn() -> T + Send + Sync>;
+
+/// A part that is drawn again when what it reads changes.
+pub fn live(draw: impl Fn() -> Option<AnyView> + Send + Sync + 'static) -> AnyView {
+    fn erased(draw: Reader<Option<AnyView>>) -> AnyView {
+        (move || draw()).into_any()
+    }
+    erased(Arc::new(draw))
+}
+
+/// A part that is drawn again only when `shown` flips, so that it keeps the focus in between.
+pub fn when(
+    shown: impl Fn() -> bool + Send + Sync + 'static,
+    draw: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    fn erased(shown: Reader<bool>, draw: Reader<AnyView>) -> AnyView {
+        let shown = Memo::new(move |_| shown());
+        live(move || shown.get().then(|| untrack(&*draw)))
+    }
+    erased(Arc::new(shown), Arc::new(draw))
+}
+
+pub fn text(read: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+    fn erased(read: Reader<String>) -> AnyView {
+        (move || read()).into_any()
+    }
+    erased(Arc::new(read))
+}
+
+pub fn say(app: Shared, words: Words) -> AnyView {
+    text(move || app.say(words).to_owned())
+}
+
+pub fn effect(run: impl Fn() + 'static) {
+    fn erased(run: Box<dyn Fn()>) {
+        Effect::new(move || run());
+    }
+    erased(Box::new(run));
+}
+
+pub fn div(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
+}
+
+pub fn span(class: &'static str, child: AnyView) -> AnyView {
+    view! { <span class=class>{child}</span> }.into_any()
+}
+
+pub fn plain(text: impl Into<String>) -> AnyView {
+    text.into().into_any()
+}
+
+/// A button, with an optional ARIA state such as `aria-pressed`.
+pub struct Button {
+    class: &'static str,
+    label: Reader<String>,
+    state: Option<(&'static str, Reader<bool>)>,
+    press: Box<dyn Fn()>,
+}
+
+impl Button {
+    /// With the class `icon`, the label is only spoken and shown on hover.
+    pub fn new(
+        app: Shared,
+        class: &'static str,
+        words: Words,
+        press: impl Fn() + 'static,
+    ) -> Button {
+        Button::labelled(class, move || app.say(words).to_owned(), press)
+    }
+
+    pub fn labelled(
+        class: &'static str,
+        label: impl Fn() -> String + Send + Sync + 'static,
+        press: impl Fn() + 'static,
+    ) -> Button {
+        Button { class, label: Arc::new(label), state: None, press: Box::new(press) }
+    }
+
+    pub fn state(
+        self,
+        name: &'static str,
+        is: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Button {
+        Button { state: Some((name, Arc::new(is))), ..self }
+    }
+
+    pub fn view(self) -> AnyView {
+        let Button { class, label, state, press } = self;
+        let is_icon = class.starts_with("icon");
+        let node = NodeRef::<leptos::html::Button>::new();
+        let name = label.clone();
+        effect(move || {
+            let Some(button) = node.get() else { return };
+            if is_icon {
+                button.set_title(&name());
+                _ = button.set_attribute("aria-label", &name());
+            }
+            if let Some((name, is)) = &state {
+                _ = button.set_attribute(name, if is() { "true" } else { "false" });
+            }
+        });
+        let on_click = move |_| {
+            let disabled = node.get_untracked().and_then(|b| b.get_attribute("aria-disabled"));
+            if disabled.as_deref() != Some("true") {
+                press();
+            }
+        };
+        let role = (class == "switch").then_some("switch");
+        view! {
+            <button type="button" class=class role=role node_ref=node on:click=on_click>
+                {(!is_icon).then(|| text(move || label()))}
+            </button>
+        }
+        .into_any()
+    }
+}
+
+pub fn button(
+    app: Shared,
+    class: &'static str,
+    words: Words,
+    press: impl Fn() + 'static,
+) -> AnyView {
+    Button::new(app, class, words, press).view()
+}

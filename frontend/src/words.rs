@@ -1,0 +1,233 @@
+//! Every word that the page shows, in English and in Chinese. `{}` stands for a value.
+
+use askback_wire::{Ending, Fallback, Language};
+
+use crate::dialog::{Outcome, Phase};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Words(&'static str, &'static str);
+
+impl Words {
+    pub fn of(self, language: Language) -> &'static str {
+        match language {
+            Language::En => self.0,
+            Language::Zh => self.1,
+        }
+    }
+}
+
+pub const QUESTION_WAITS: Words = Words("Waiting for your reply", "等待你的回复");
+pub const AN_AGENT: Words = Words("Question", "提问");
+pub const MESSAGE: Words = Words("Message", "消息");
+pub const WAITING: Words = Words("{} more waiting", "还有 {} 个在排队");
+pub const OTHERS_HELD: Words = Words("{} held, not delivered", "{} 条已暂存，尚未送达");
+pub const TIME_LEFT: Words = Words("Time left", "剩余时间");
+pub const ADD_TIME: Words = Words("+{} min", "+{} 分钟");
+pub const TIME_IS_SHORT: Words =
+    Words("Time is almost up. You can add more.", "时间快到了，可以延长。");
+
+pub const COPY: Words = Words("Copy", "复制");
+pub const COPY_MARKDOWN: Words = Words("Copy as Markdown", "复制为 Markdown");
+pub const COPY_PLAIN: Words = Words("Copy as plain text", "复制为纯文本");
+pub const COPY_CODE: Words = Words("Copy code", "复制代码");
+pub const COPY_DRAFT: Words = Words("Copy my reply", "复制我的回复");
+pub const COPIED: Words = Words("Copied", "已复制");
+pub const NOT_COPIED: Words = Words(
+    "Could not copy. Select the text and copy it instead.",
+    "无法复制，请选中文字后手动复制。",
+);
+pub const SOURCE: Words = Words("View source", "查看源文");
+pub const UNREACHABLE: Words = Words("askback can't be reached.", "无法连接 askback。");
+
+pub const SETTINGS: Words = Words("Settings", "设置");
+pub const LANGUAGE: Words = Words("Language", "语言");
+pub const ENGLISH: Words = Words("English", "English");
+pub const CHINESE: Words = Words("中文", "中文");
+pub const THEME: Words = Words("Theme", "主题");
+pub const SYSTEM: Words = Words("System", "跟随系统");
+pub const LIGHT: Words = Words("Light", "浅色");
+pub const DARK: Words = Words("Dark", "深色");
+pub const KEEP_OPEN: Words = Words("Keep the window open", "保持窗口打开");
+pub const NOTIFY: Words = Words("Desktop notification", "桌面通知");
+pub const SOUND: Words = Words("Sound", "提示音");
+pub const NOT_REMEMBERED: Words = Words("This choice could not be saved.", "无法保存此设置。");
+
+pub const REPLY: Words = Words("Your reply", "你的回复");
+pub const REPLY_HINT: Words = Words("Write a reply…", "输入回复…");
+pub const SEND: Words = Words("Send", "发送");
+pub const CANCEL: Words = Words("Cancel", "取消");
+pub const SEND_KEYS: Words = Words("{}+Enter to send", "{}+Enter 发送");
+pub const PICK_KEYS: Words = Words("{}+number to choose", "{}+数字 选择");
+pub const CHOICES: Words = Words("Choices", "选项");
+pub const ANY_NUMBER: Words = Words("choose any", "可多选");
+pub const IN_REPLY: Words = Words("answer below", "请在下方作答");
+pub const CLEAR: Words = Words("Clear", "清除");
+pub const QUOTE: Words = Words("Quote", "引用");
+pub const TOO_LONG: Words = Words(
+    "The reply is over the limit of 1,000,000 characters. Shorten it, or attach it as a file.",
+    "回复超过 1,000,000 字符的上限。请删减，或作为附件发送。",
+);
+pub const REFUSED: Words = Words("Nothing was delivered. {}", "未能发送。{}");
+pub const NOT_STORED: Words = Words(
+    "The browser could not store this draft, so a reload would lose it.",
+    "浏览器无法保存此草稿，刷新页面会丢失。",
+);
+
+pub const ATTACH: Words = Words("Attach files", "添加附件");
+pub const REMOVE: Words = Words("Remove {}", "移除 {}");
+pub const FILE_TOO_LARGE: Words =
+    Words("{} was not attached: the limit is 20 MiB.", "未添加 {}：单个文件不能超过 20 MiB。");
+pub const TOO_MANY_FILES: Words =
+    Words("{} was not attached: the limit is 10 files.", "未添加 {}：最多 10 个文件。");
+pub const FILE_UNREADABLE: Words =
+    Words("{} was not attached: it can't be read.", "未添加 {}：无法读取。");
+
+pub const OFFER: Words = Words("You left a draft on this question:", "你之前为这个问题写过草稿：");
+pub const RESTORE: Words = Words("Restore draft", "恢复草稿");
+pub const DISCARD: Words = Words("Discard", "丢弃");
+
+pub const CONFIRM_CANCEL: Words = Words("Discard your reply?", "丢弃你的回复？");
+pub const CONFIRM_CANCEL_WHY: Words =
+    Words("The agent will only be told that you cancelled.", "智能体只会得知你取消了这次提问。");
+pub const KEEP_WRITING: Words = Words("Keep writing", "继续编辑");
+pub const DISCARD_AND_CANCEL: Words = Words("Discard and cancel", "丢弃并取消");
+
+pub const SECRETS: Words = Words("This looks like a secret", "回复中似乎含有密钥");
+pub const SECRETS_WHY: Words = Words(
+    "Nothing has left yet. Whatever the agent gets also goes to its model.",
+    "内容尚未发出。智能体收到的内容也会传给它的模型。",
+);
+pub const LINE: Words = Words("line {}", "第 {} 行");
+pub const MORE: Words = Words("and {} more", "另有 {} 处");
+pub const MASK_AND_SEND: Words = Words("Mask and send", "遮盖后发送");
+pub const SEND_AS_IS: Words = Words("Send as it is", "原样发送");
+pub const GO_BACK: Words = Words("Go back", "返回");
+
+pub const TIDY: Words = Words("Tidy", "润色");
+pub const TIDY_TITLE: Words = Words("Tidied reply", "润色后的回复");
+pub const TIDYING: Words = Words("Asking your model…", "正在请求模型…");
+pub const ACCEPT: Words = Words("Accept", "采用");
+
+pub const HISTORY: Words = Words("History", "历史");
+pub const NO_HISTORY: Words = Words("No earlier questions yet.", "还没有更早的问题。");
+pub const REUSE: Words = Words("Use this reply", "使用这条回复");
+pub const CLOSE: Words = Words("Close", "关闭");
+
+pub const LOAD_IMAGE: Words = Words("Load image", "加载图片");
+pub const LOADING: Words = Words("Loading…", "加载中…");
+pub const RETRY_IMAGE: Words = Words("Failed to load. Retry", "加载失败，重试");
+pub const IMAGE_REVEALS: Words = Words(
+    "Loading it reveals your IP address and the time to that site.",
+    "加载会向该网站暴露你的 IP 地址和访问时间。",
+);
+
+pub const NEXT: Words = Words("New question", "新的问题");
+pub const SENT_AND_NEXT: Words = Words(
+    "Your last reply was delivered. This is a new question.",
+    "上一条回复已送达，这是新的问题。",
+);
+pub const CAN_CLOSE: Words = Words("You can close this window.", "可以关闭此窗口。");
+pub const NEXT_COMES_HERE: Words =
+    Words("The next question will appear here.", "下一个问题会显示在这里。");
+pub const DRAFT_IS_KEPT: Words = Words("Your draft is kept below.", "你的草稿保留在下方。");
+
+pub fn fallback(cause: Fallback) -> Words {
+    match cause {
+        Fallback::Time => {
+            Words("Shown as source: formatting it took too long.", "排版耗时过长，以下为原文。")
+        }
+        Fallback::Memory => Words(
+            "Shown as source: formatting it needed too much memory.",
+            "排版所需内存过多，以下为原文。",
+        ),
+        Fallback::Output => {
+            Words("Shown as source: formatted, it was too large.", "排版结果过大，以下为原文。")
+        }
+        Fallback::Crash => {
+            Words("Shown as source: it could not be formatted.", "无法排版，以下为原文。")
+        }
+    }
+}
+
+/// What the page says of where the question stands.
+pub fn phase(phase: Phase) -> Option<Words> {
+    Some(match phase {
+        Phase::Open | Phase::Sending | Phase::Cancelling => return None,
+        Phase::Offline => Words(
+            "Connection lost: askback may have stopped. Reconnecting…",
+            "连接已断开，askback 可能已停止。正在重连…",
+        ),
+        Phase::Unsure => Words(
+            "It is unknown whether your reply arrived. Checking with askback…",
+            "尚不清楚回复是否送达，正在向 askback 核实…",
+        ),
+        Phase::NotSent => {
+            Words("Your reply has not arrived. You can try again.", "回复没有送达，可以再试一次。")
+        }
+        Phase::Ended(ending) => outcome(ending),
+    })
+}
+
+fn outcome(outcome: Outcome) -> Words {
+    match outcome {
+        Outcome::Sent => Words("Reply sent.", "回复已发送。"),
+        Outcome::Held => Words(
+            "Your reply is held, not delivered yet. The agent gets it when it next checks.",
+            "回复已暂存，尚未送达。智能体下次查询时会收到。",
+        ),
+        Outcome::Undelivered => Words(
+            "askback stopped before the agent collected your reply.",
+            "智能体还没取走回复，askback 就已停止。",
+        ),
+        Outcome::SentBeforeEdit => Words(
+            "An earlier version of your reply became the answer, without your later changes.",
+            "较早的一版回复已成为答案，不含你之后的修改。",
+        ),
+        Outcome::AnsweredElsewhere => Words(
+            "This question has ended: it was already answered in another window.",
+            "提问已结束：已在另一个窗口回答。",
+        ),
+        Outcome::Cancelled => Words("Cancelled.", "已取消。"),
+        Outcome::CancelledElsewhere => {
+            Words("This question has ended: it was cancelled.", "提问已结束：已被取消。")
+        }
+        Outcome::WindowClosed => {
+            Words("This question ended when its window was closed.", "窗口关闭时，提问已结束。")
+        }
+        Outcome::TimedOut => Words(
+            "This question has ended: it timed out, and the agent got no reply.",
+            "提问已结束：等待超时，智能体没有收到回复。",
+        ),
+        Outcome::Withdrawn => Words(
+            "This question has ended: the agent cancelled it and got no reply.",
+            "提问已结束：智能体取消了提问，没有收到回复。",
+        ),
+        Outcome::Failed => Words(
+            "This question ended because its window did not open in time.",
+            "窗口未能及时打开，提问已结束。",
+        ),
+        Outcome::Stopped => Words(
+            "This question has ended: askback stopped, and the agent got no reply.",
+            "提问已结束：askback 已停止，智能体没有收到回复。",
+        ),
+        Outcome::Gone => Words(
+            "This question has ended, or its link was already used.",
+            "提问已结束，或此链接已被使用。",
+        ),
+        Outcome::Unknown => Words(
+            "askback can't be reached, so it is unknown whether the agent got your reply.",
+            "无法连接 askback，不清楚智能体是否收到了回复。",
+        ),
+    }
+}
+
+/// How an earlier question ended, in a word.
+pub fn past(ending: &Ending) -> Words {
+    match ending {
+        Ending::Answered { .. } => Words("Answered", "已回答"),
+        Ending::Cancelled { .. } | Ending::WindowClosed => Words("Cancelled", "已取消"),
+        Ending::TimedOut => Words("Timed out", "已超时"),
+        Ending::Withdrawn | Ending::Stopped => Words("Withdrawn", "已撤回"),
+        Ending::Failed => Words("Not shown", "未能显示"),
+    }
+}
