@@ -1,4 +1,21 @@
 //! Finds and masks credentials and personal data.
+//!
+//! What counts as a secret is written in [`rules`]; the other modules each read one kind of syntax.
+//! Every look around a match is bounded, so time is linear in the text.
+
+mod addresses;
+mod commands;
+mod judge;
+mod known;
+mod labelled;
+mod numbers;
+mod private_keys;
+mod randomness;
+mod rules;
+mod scan;
+mod text;
+mod tokens;
+mod value;
 
 use std::ops::Range;
 
@@ -27,17 +44,17 @@ pub fn find(text: &str) -> Vec<Finding> {
 
 /// Like [`find`], and also each of the `known` values, whatever its shape.
 pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = (known.iter().filter(|key| !key.is_empty()))
-        .flat_map(|key| text.match_indices(key))
-        .map(|(at, key)| Finding {
-            kind: "configured-key",
-            range: at..at + key.len(),
-            class: Class::Credential,
-        })
-        .collect();
-    findings.sort_by_key(|finding| finding.range.start);
-    findings.dedup_by(|next, kept| next.range.start < kept.range.end);
-    findings
+    let first = scan::scan(text, known);
+    let mut findings = Vec::with_capacity(first.len());
+    let mut rest = &first[..];
+    while !rest.is_empty() {
+        let (region, count) = neighbourhood(text, rest);
+        let near = rest[..count].iter().map(|found| found.moved(|at| at - region.start)).collect();
+        let settled = settle(&text[region.clone()], near, known);
+        findings.extend(settled.iter().map(|found| found.moved(|at| at + region.start)));
+        rest = &rest[count..];
+    }
+    disjoint(findings)
 }
 
 /// `text` with each of `findings`, which are sorted and disjoint, replaced by [`MASK`].
@@ -55,4 +72,89 @@ pub fn mask(text: &str, findings: &[Finding]) -> String {
 /// Finds and masks in one step.
 pub fn redact(text: &str, known: &[&str]) -> String {
     mask(text, &find_with(text, known))
+}
+
+impl Finding {
+    fn credential(kind: &'static str, range: Range<usize>) -> Finding {
+        Finding { kind, range, class: Class::Credential }
+    }
+
+    fn personal(kind: &'static str, range: Range<usize>) -> Finding {
+        Finding { kind, range, class: Class::Personal }
+    }
+
+    fn moved(&self, to: impl Fn(usize) -> usize) -> Finding {
+        Finding { range: to(self.range.start)..to(self.range.end), ..*self }
+    }
+}
+
+/// The whole lines around the first of `findings` and those close to it, and how many those are.
+fn neighbourhood(text: &str, findings: &[Finding]) -> (Range<usize>, usize) {
+    const REACH: usize = 256;
+    let bytes = text.as_bytes();
+    let before = &bytes[..findings[0].range.start.saturating_sub(REACH)];
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let (mut end, mut count) = (0, 0);
+    while let Some(next) = findings.get(count).filter(|f| count == 0 || f.range.start < end + REACH) {
+        let least = (next.range.end + REACH).min(bytes.len());
+        if least > end {
+            end = memchr::memchr(b'\n', &bytes[least..]).map_or(bytes.len(), |at| least + at);
+        }
+        count += 1;
+    }
+    (start..end, count)
+}
+
+/// Adds what a second masking would find, so that a second masking finds nothing. A mask can
+/// uncover a secret, for instance by ending the word that the secret was glued to.
+fn settle(text: &str, mut findings: Vec<Finding>, known: &[&str]) -> Vec<Finding> {
+    const ROUNDS: usize = 4;
+    for round in 0..=ROUNDS {
+        let uncovered = scan::scan(&mask(text, &findings), known);
+        if uncovered.is_empty() {
+            break;
+        }
+        let uncovered = unmask(&findings, &uncovered);
+        let chain = uncovered[0].range.start;
+        findings.extend(uncovered);
+        if round == ROUNDS {
+            // Only a text built for it gets here, and following it further would be quadratic.
+            findings.push(Finding::credential("secret", chain..text.len()));
+        }
+        findings = disjoint(findings);
+    }
+    findings
+}
+
+/// The places of `later`, which were found after `masked` was applied, in the original text.
+fn unmask(masked: &[Finding], later: &[Finding]) -> Vec<Finding> {
+    let mut shift = 0;
+    let mask_starts: Vec<usize> = (masked.iter())
+        .map(|found| {
+            let start = found.range.start.wrapping_add_signed(shift);
+            shift += MASK.len() as isize - found.range.len() as isize;
+            start
+        })
+        .collect();
+    let original = |at: usize| match mask_starts.partition_point(|start| *start < at) {
+        0 => at,
+        next => masked[next - 1].range.end + at.saturating_sub(mask_starts[next - 1] + MASK.len()),
+    };
+    later.iter().map(|found| found.moved(original)).collect()
+}
+
+/// Sorts, and joins those that overlap. Of two that start together, the earlier names the kind.
+fn disjoint(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|found| found.range.start);
+    findings.dedup_by(|next, kept| {
+        let overlaps = next.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(next.range.end);
+            if (kept.class, next.class) == (Class::Personal, Class::Credential) {
+                (kept.kind, kept.class) = (next.kind, next.class);
+            }
+        }
+        overlaps
+    });
+    findings
 }

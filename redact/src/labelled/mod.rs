@@ -1,0 +1,61 @@
+//! Values that are secret because of the label before them.
+
+mod assignment;
+mod blocks;
+mod label;
+mod prose;
+
+use std::ops::Range;
+
+pub use self::blocks::manifest;
+use self::label::Label;
+use crate::rules::Strength;
+use crate::Finding;
+
+/// How far one scan has read, so that no name or table is read twice.
+#[derive(Default)]
+pub struct Labels {
+    name_end: usize,
+    table_end: usize,
+}
+
+impl Labels {
+    /// Reads the name that holds `stem`, and its value.
+    pub fn at_stem(&mut self, text: &str, stem: Range<usize>, found: &mut Vec<Finding>) {
+        if stem.start >= self.name_end {
+            let name = label::name_around(text, stem.start);
+            self.name_end = name.end;
+            match Label::of_name(text, name.clone()) {
+                Some(label) => self.read(&label, found),
+                None => found.extend(assignment::basic_credentials(text, name)),
+            }
+        }
+    }
+
+    pub fn at_phrase(
+        &mut self,
+        text: &str,
+        range: Range<usize>,
+        (kind, strength): (&'static str, Strength),
+        found: &mut Vec<Finding>,
+    ) {
+        self.read(&Label { text, range, kind, strength }, found);
+    }
+
+    fn read(&mut self, label: &Label, found: &mut Vec<Finding>) {
+        let count = found.len();
+        match label.strength {
+            Strength::Number => found.extend(prose::number(label)),
+            Strength::Mnemonic => found.extend(prose::mnemonic(label)),
+            Strength::Login => found.extend(prose::login(label)),
+            _ => {
+                if !blocks::cookies(label, found) && !assignment::read(label, found) {
+                    found.extend(prose::after(label).or_else(|| prose::before(label)));
+                }
+            }
+        }
+        if found.len() == count && label.range.start >= self.table_end {
+            self.table_end = blocks::columns(label, found);
+        }
+    }
+}

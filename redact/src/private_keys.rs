@@ -1,0 +1,64 @@
+//! Private key blocks: PEM, OpenSSH, PGP and PuTTY, also when quoted, escaped or cut short.
+
+use std::ops::Range;
+
+use crate::Finding;
+use crate::randomness::is_random;
+use crate::text::{ahead, behind, leading, offset};
+use crate::tokens::is_base64;
+
+/// The shortest run that is taken for a line of a key.
+const LINE: usize = 16;
+
+/// The block whose header holds `mark`. A header with no key after it is only code or prose.
+pub fn block(text: &str, mark: Range<usize>) -> Option<Finding> {
+    let body = mark.end + leading(ahead(text, mark.end, 8), |byte| byte == b'-').len();
+    let (start, end) = if text[..mark.end].ends_with(':') {
+        let count = leading(ahead(text, body, 8), |byte| byte == b' ' || byte.is_ascii_digit());
+        let lines = body + count.len();
+        let first = ahead(text, lines, 4).trim_start();
+        (offset(text, first), end_of_lines(text, lines)?)
+    } else {
+        let header = behind(text, mark.start, 32);
+        let dashes = header[..header.rfind("BEGIN")?].trim_end_matches(' ');
+        let start = offset(text, dashes) + dashes.trim_end_matches('-').len();
+        (start, end_of_footer(text, body).or_else(|| end_of_lines(text, body))?)
+    };
+    Some(Finding::credential("private-key", start..end))
+}
+
+fn end_of_footer(text: &str, body: usize) -> Option<usize> {
+    // The next header ends the search as a footer does, so no byte is searched twice.
+    let length = memchr::memmem::find(&text.as_bytes()[body..], b"PRIVATE KEY")?;
+    let inside = &text[body..body + length];
+    let footer = behind(inside, length, 32);
+    let inside = &inside[..offset(inside, footer) + footer.rfind("END ")?];
+    let lines = inside.split(|c: char| !u8::try_from(c).is_ok_and(is_base64));
+    let key: usize = lines.filter(|run| run.len() >= LINE && is_random(run)).map(str::len).sum();
+    let tail = text[body + length..].strip_prefix("PRIVATE KEY")?;
+    let tail = tail.strip_prefix(" BLOCK").unwrap_or(tail);
+    let tail = tail.strip_prefix(" -").unwrap_or(tail);
+    let end = offset(text, tail) + leading(ahead(tail, 0, 5), |byte| byte == b'-').len();
+    (key > 0 && (key * 4 >= inside.len() || inside.len() < 256)).then_some(end)
+}
+
+/// The end of the encoded lines that follow `at`, with only signs and escapes between them.
+fn end_of_lines(text: &str, mut at: usize) -> Option<usize> {
+    let mut end = None;
+    loop {
+        let mut gap = ahead(text, at, 48);
+        while let Some(rest) = (["\\n", "\\r", "+ "].iter().find_map(|skip| gap.strip_prefix(skip)))
+            .or_else(|| gap.strip_prefix([' ', '\t', '\r', '\n', '"', '\'', ',', '>', '#', '\\']))
+        {
+            gap = rest;
+        }
+        let start = offset(text, gap);
+        let line = leading(&text[start..], is_base64);
+        at = start + line.len();
+        if line.len() < LINE || (end.is_none() && !is_random(line)) {
+            let is_last = line.ends_with('=') || (is_random(line) && text[..start].ends_with('\n'));
+            return end.map(|end| if is_last { at } else { end });
+        }
+        end = Some(at);
+    }
+}

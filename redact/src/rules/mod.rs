@@ -1,0 +1,151 @@
+//! What counts as a secret. The other modules read syntax; the facts are all in this folder.
+
+mod words;
+
+pub use self::words::*;
+
+/// The shapes of issuers' tokens. The file explains its columns.
+pub const TOKENS: &str = include_str!("tokens.txt");
+
+/// Kinds that are the public half of a pair, so that a generated word after one is the other half.
+pub const PAIRED_SUFFIXES: [&str; 2] = ["-access-key", "twilio-key"];
+
+/// Addresses that let anybody post: the end of the host, and what the path holds before the secret.
+pub const WEBHOOKS: &[(&str, &str)] = &[
+    ("hooks.slack.com", "/"),
+    ("discord.com", "/webhooks/"),
+    ("discordapp.com", "/webhooks/"),
+    ("webhook.office.com", "/webhook"),
+    ("outlook.office.com", "/webhook/"),
+    ("outlook.office365.com", "/webhook/"),
+    ("chat.googleapis.com", "key="),
+    ("hooks.zapier.com", "/catch/"),
+    ("maker.ifttt.com", "/key/"),
+    (".make.com", "/"),
+    ("oapi.dingtalk.com", "/robot/send?access_token="),
+    ("open.feishu.cn", "/hook/"),
+    ("open.larksuite.com", "/hook/"),
+    ("qyapi.weixin.qq.com", "/webhook/send?key="),
+    ("api.netlify.com", "/build_hooks/"),
+    ("api.vercel.com", "/integrations/deploy/"),
+    ("events.pagerduty.com", "/integration/"),
+    ("hc-ping.com", "/"),
+];
+
+pub const PRIVATE_KEY_MARKS: &str = "private key-|private key block-|private key -|private-lines:";
+
+/// How much a label says about its value, and so how little the value has to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// Any literal, even a plain word: `password`.
+    Password,
+    /// Any literal of some length that is not a name: `client_secret`.
+    Secret,
+    /// A value with digits or signs among its letters: `token`, `pass`.
+    Token,
+    /// A long generated value that is no UUID: `key`, `session`.
+    Key,
+    /// The second of `user / password`: `login`.
+    Login,
+    /// A few digits: `pin`, `cvv`.
+    Code,
+    /// Twelve or more words.
+    Mnemonic,
+    /// Seven or more digits, which are personal data: `phone`.
+    Number,
+}
+
+/// Each name with one of these in it is split into words and looked up in [`HEADS`].
+pub const LABEL_STEMS: &str = "pass|pwd|pw=|pw:|pw |psw|psk|secret|token|key|auth|cred|bearer|basic|\
+    cookie|sess|sid=|sid:|sig=|signature=|salt|pepper|jwt|hmac|_pat|sk=|sk:|sk =|sk：|ak=|ak:|ak：|\
+    login|pin |pin:|pin=|pin\"|pin码|pin_|otp|cvv|cvc|mnemonic|phone|mobile|tel:|tel\"|tel=|tel |\
+    fax|whatsapp|ssn|aadhaar|nino";
+
+/// The last word of a name, the kind that it gives, and its strength without a qualifier.
+pub static HEADS: [(Words, &str, Strength); 13] = {
+    use Strength::*;
+    [
+        (Words::new("password passwd passphrase passcode passwort pwd psw pswd psk"), "password", Password),
+        (Words::new("requirepass masterauth storepass keypass sshpass rootpw bindpw"), "password", Password),
+        (Words::new("pass pw passwords"), "password", Token),
+        (Words::new("secret authorization"), "secret", Secret),
+        (Words::new("token bearer jwt pat sk"), "token", Token),
+        (Words::new("auth authentication credential credentials cred creds"), "credential", Token),
+        (Words::new("key keys tokens secrets ak salt pepper hmac sig signature otp totp"), "key", Key),
+        (Words::new("cookie cookies session sessionid jsessionid phpsessid sid sessdata"), "session", Key),
+        (Words::new("login"), "password", Login),
+        (Words::new("pin cvv cvc"), "pin", Code),
+        (Words::new("mnemonic"), "seed-phrase", Mnemonic),
+        (Words::new("phone telephone cellphone mobile tel fax whatsapp"), "phone", Number),
+        (Words::new("ssn passport aadhaar nino"), "national-id", Number),
+    ]
+};
+
+/// Labels that are not names.
+pub const PHRASES: &[(&str, &str, Strength)] = &[
+    ("密码|密碼|口令|パスワード|비밀번호|contraseña|mot de passe|kennwort|пароль", "password", Strength::Password),
+    ("identified by|password by|-sha2_password' by", "password", Strength::Password),
+    ("密钥|秘钥|密鑰|金鑰|私钥|密匙|授权码|令牌|凭证|凭据", "secret", Strength::Secret),
+    ("账号|帐号|账户", "password", Strength::Login),
+    ("验证码|安全码|verification code|security code", "pin", Strength::Code),
+    ("?code=|&code=", "token", Strength::Key),
+    ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
+    ("电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
+    ("护照|social security|social insurance|national insurance|national id", "national-id", Strength::Number),
+];
+
+/// A program that takes a password behind a flag whose name doesn't say so.
+pub struct Command {
+    pub programs: &'static str,
+    pub flags: &'static [&'static str],
+    pub form: Flag,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flag {
+    /// `-p secret` or `-psecret`.
+    Value,
+    /// Only `-psecret`: a word after a space is something else.
+    Glued,
+    /// `-u user:secret`, with this between the two.
+    Pair(char),
+    /// The last word of the command.
+    Last,
+}
+
+const fn command(programs: &'static str, flags: &'static [&'static str], form: Flag) -> Command {
+    Command { programs, flags, form }
+}
+
+pub const COMMANDS: &[Command] = &[
+    command("mysql|mysqldump|mysqladmin|mariadb|7z|unrar", &["-p"], Flag::Glued),
+    command("sshpass|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell", &["-p"], Flag::Value),
+    command("docker login|podman login|registry login|az login|oc login|cf login", &["-p"], Flag::Value),
+    command("sqlcmd|bcp|ipmitool|mosquitto_pub|mosquitto_sub|zip|unzip", &["-P"], Flag::Value),
+    command("redis-cli|valkey-cli", &["-a", "AUTH", "auth"], Flag::Value),
+    command("ldapsearch|ldapadd|ldapmodify", &["-w"], Flag::Value),
+    command("ssh-keygen", &["-N", "-P"], Flag::Value),
+    command("openssl", &["-k"], Flag::Value),
+    command("gh secret", &["--body", "-b"], Flag::Value),
+    command("curl|etcdctl", &["-u", "--user", "-U", "--proxy-user"], Flag::Pair(':')),
+    command("http|https", &["-a"], Flag::Pair(':')),
+    command("smbclient", &["-U"], Flag::Pair('%')),
+    command("lftp", &["-u"], Flag::Pair(',')),
+    command("htpasswd", &["-b", "-bc", "-cb", "-nb", "-bB", "-Bb", "-nbB", "-Bbn"], Flag::Last),
+    command("rabbitmqctl", &["add_user", "change_password"], Flag::Last),
+];
+
+/// What reads a password from `echo … |`.
+pub const PASSWORD_READERS: &str = "--password-stdin|--with-token|sudo -s|chpasswd|passwd --stdin";
+
+/// A function whose last argument, of at least `arguments`, is a password.
+pub struct Call {
+    pub names: &'static str,
+    pub arguments: usize,
+}
+
+pub const CALLS: &[Call] = &[
+    Call { names: "auth(|auth=(|auth = (|auth: [|credential(|credentials(|authentication(", arguments: 2 },
+    Call { names: "login(|authenticate(|authenticator(|authprovider(|signin(", arguments: 2 },
+    Call { names: "getconnection(|mysql_connect(|new pdo(", arguments: 3 },
+];

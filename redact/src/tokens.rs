@@ -1,0 +1,245 @@
+//! Tokens that are known by their shape alone.
+
+use std::sync::LazyLock;
+
+use crate::judge::is_placeholder;
+use crate::randomness::{is_hex, is_key_like, is_random};
+use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
+use crate::text::*;
+use crate::Finding;
+
+/// Every token has this many characters of [`is_core`] in a row, which little else has.
+const CORE: usize = 16;
+/// How far before that run a token can start.
+const LEAD: usize = 48;
+/// How much of an open-ended token is read before it is accepted.
+const SAMPLE: usize = 128;
+
+struct Shape {
+    kind: &'static str,
+    prefix: &'static str,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Copy)]
+enum Piece {
+    Literal(&'static str),
+    Run { alphabet: fn(u8) -> bool, least: usize, most: Option<usize> },
+}
+
+/// The shapes by their first byte. Those without a prefix are at 0.
+static SHAPES: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(|| {
+    let mut shapes: Vec<Vec<Shape>> = (0..128).map(|_| Vec::new()).collect();
+    for row in TOKENS.lines().filter(|line| !line.starts_with('#')) {
+        let mut columns = row.split_whitespace();
+        let (Some(kind), Some(prefixes)) = (columns.next(), columns.next()) else { continue };
+        let pieces: Vec<Piece> = columns.map(Piece::parse).collect();
+        for prefix in prefixes.split('|').map(|prefix| if prefix == "-" { "" } else { prefix }) {
+            let first = usize::from(prefix.bytes().next().unwrap_or(0));
+            shapes[first].push(Shape { kind, prefix, pieces: pieces.clone() });
+        }
+    }
+    shapes
+});
+
+pub fn find(text: &str, found: &mut Vec<Finding>) {
+    let bytes = text.as_bytes();
+    let mut done = 0;
+    while let Some(core) = next_core(bytes, done) {
+        let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
+        let mut at = (core.start - lead.len()).max(done);
+        done = core.end;
+        if is_plain_name(&bytes[core.clone()]) {
+            continue;
+        }
+        while at + CORE / 2 < core.end {
+            let starts = (is_alphanumeric(bytes[at]) || bytes[at] == b'$') && starts_word(text, at);
+            match starts.then(|| token_at(text, at)).flatten() {
+                Some(token) => {
+                    at = token.range.end;
+                    let partner = partner(text, &token);
+                    found.push(token);
+                    found.extend(partner);
+                }
+                None => at += 1,
+            }
+        }
+        done = done.max(at);
+    }
+}
+
+fn is_core(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'/' | b'~');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// The next long run. Reading each window from its end skips most bytes of ordinary text.
+fn next_core(bytes: &[u8], mut start: usize) -> Option<std::ops::Range<usize>> {
+    while let Some(gap) = bytes.get(start..start + CORE)?.iter().rposition(|b| !is_core(*b)) {
+        start += gap + 1;
+    }
+    Some(start..start + bytes[start..].iter().take_while(|byte| is_core(**byte)).count())
+}
+
+/// Short words in lower case, as most long runs are.
+fn is_plain_name(run: &[u8]) -> bool {
+    let mut parts = run.split(|byte| !byte.is_ascii_alphanumeric());
+    parts.all(|part| part.len() < CORE && part.iter().all(u8::is_ascii_lowercase))
+}
+
+fn token_at(text: &str, at: usize) -> Option<Finding> {
+    let rest = &text[at..];
+    let shapes = SHAPES[usize::from(rest.as_bytes()[0])].iter().chain(&SHAPES[0]);
+    let fitting = shapes.filter(|shape| rest.starts_with(shape.prefix));
+    let (kind, length) = fitting
+        .filter_map(|shape| Some((shape.kind, shape.length(text, at)?)))
+        .next()
+        .or_else(|| Some(("jwt", jwt(text, at)?)))
+        .or_else(|| Some(("token", unlisted(text, at)?)))?;
+    Some(Finding::credential(kind, at..at + length))
+}
+
+impl Shape {
+    fn length(&self, text: &str, at: usize) -> Option<usize> {
+        let body = at + self.prefix.len();
+        let (mut end, mut open) = (body, None);
+        for piece in &self.pieces {
+            end += match *piece {
+                Piece::Literal(literal) => text[end..].starts_with(literal).then_some(literal.len()),
+                Piece::Run { alphabet, least, most } => {
+                    open = most.is_none().then_some(alphabet);
+                    // The last byte that is needed rules most words out at once.
+                    text.as_bytes().get(end + least - 1).filter(|byte| alphabet(**byte))?;
+                    let run = leading(ahead(text, end, most.unwrap_or(SAMPLE)), alphabet);
+                    (run.len() >= least).then_some(run.len())
+                }
+            }?;
+        }
+        let sample = &text[body..end];
+        // Words and encoded data start with two letters often enough, but not with `ghp_`.
+        let is_faint = self.prefix.len() < 3 || self.prefix.bytes().all(is_alphanumeric);
+        let is_generated = is_random(sample) || (self.prefix.len() > 3 && is_unbroken(sample));
+        if !is_generated || is_placeholder(sample) || (is_faint && is_inside_data(text, at)) {
+            return None;
+        }
+        if let Some(alphabet) = open {
+            end += leading(&text[end..], alphabet).len();
+            end = at + text[at..end].trim_end_matches('.').len();
+        }
+        let goes_on = |byte: &u8| byte.is_ascii_alphanumeric() || (is_faint && b"+_".contains(byte));
+        (open.is_some() || !text.as_bytes().get(end).is_some_and(goes_on)).then_some(end - at)
+    }
+}
+
+/// With an issuer's prefix before it, this is a key even if it happens to be pronounceable.
+fn is_unbroken(body: &str) -> bool {
+    body.bytes().all(is_alphanumeric) && (has_digit(body) || !has_lowercase(body))
+}
+
+impl Piece {
+    fn parse(piece: &'static str) -> Piece {
+        let Some((name, lengths)) = piece.trim_end_matches('}').split_once('{') else {
+            return Piece::Literal(piece);
+        };
+        let alphabet: fn(u8) -> bool = match name {
+            "digit" => |byte| byte.is_ascii_digit(),
+            "hex" => |byte| byte.is_ascii_hexdigit(),
+            "upper" => |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase(),
+            "lower" => |byte| byte.is_ascii_digit() || byte.is_ascii_lowercase(),
+            "alnum" => is_alphanumeric,
+            "word" => is_name,
+            "base64" => is_base64,
+            "any" => |byte| is_name(byte) || b"+/=.~".contains(&byte),
+            _ => panic!("tokens.txt names an unknown alphabet: {name}"),
+        };
+        let (least, most) = lengths.split_once(',').unwrap_or((lengths, lengths));
+        let least = least.parse().expect("tokens.txt gives each alphabet a length");
+        Piece::Run { alphabet, least, most: most.parse().ok() }
+    }
+}
+
+pub fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
+}
+
+/// Whether `at` is in the middle of encoded data, or starts one of its lines.
+fn is_inside_data(text: &str, at: usize) -> bool {
+    let before = behind(text, at, 48);
+    let line_above = before.trim_end_matches(['\r', '\n']);
+    let run = trailing(line_above, is_core);
+    let is_wrapped = line_above.len() < before.len();
+    let is_data = if is_wrapped {
+        run.len() == line_above.len() && leading(ahead(text, at, 60), is_base64).len() == 60
+    } else {
+        run.len() >= 8
+    };
+    (is_data && is_key_like(run)) || before.ends_with("base64,")
+}
+
+/// Three to five parts, the first of them a JSON object.
+fn jwt(text: &str, at: usize) -> Option<usize> {
+    let rest = &text[at..];
+    let opens = ["eyJ", "eyA", "ewo"].iter().any(|start| rest.starts_with(start));
+    // A token that was turned down is not read again from each of its dashes and dots.
+    if !opens || trailing(behind(text, at, 24), |byte| is_name(byte) || byte == b'.').contains("eyJ") {
+        return None;
+    }
+    let header = leading(ahead(rest, 0, 1024), is_name);
+    let payload = rest[header.len()..].trim_start_matches('=').strip_prefix('.')?;
+    let payload = leading(ahead(payload, 0, CORE), |byte| is_name(byte) || byte == b'.');
+    (header.len() >= 10 && payload.len() >= 8 && !payload.starts_with("..")).then(|| {
+        leading(rest, |byte| is_name(byte) || b".=".contains(&byte)).trim_end_matches('.').len()
+    })
+}
+
+/// A short prefix and a long generated body: the form that nearly every issuer has adopted.
+fn unlisted(text: &str, at: usize) -> Option<usize> {
+    if text[..at].ends_with(['/', '\\', '.', '_', '-', '+', '#']) {
+        return None;
+    }
+    let name = leading(ahead(text, at, SAMPLE), is_name);
+    let (mut body, mut is_marked) = (name, false);
+    for _ in 0..3 {
+        let Some((part, tail)) = body.split_once(['_', '-']) else { break };
+        if part.len() > 12 || (has_uppercase(part) && has_lowercase(part)) || part.len() < 2 {
+            break;
+        }
+        let word = words(part).next()?;
+        if (body.len() == name.len() && (is_digits(word) || ID_PREFIXES.has(word)))
+            || HARMLESS_QUALIFIERS.has(word)
+        {
+            return None;
+        }
+        is_marked |= TOKEN_PREFIXES.has(part);
+        body = tail;
+    }
+    let run = leading(body, is_alphanumeric);
+    let fits = match is_marked {
+        true => run.len() >= 24 && (is_key_like(run) || (is_hex(run) && run.len() >= 32)),
+        false => run.len() >= 32 && is_key_like(run),
+    };
+    let after = &text[at + name.len()..];
+    let is_file = after.strip_prefix('.').is_some_and(|end| end.starts_with(char::is_alphabetic));
+    let is_token = body.len() < name.len() && fits && !is_file && !after.starts_with(['/', '+']);
+    (is_token && !is_placeholder(body)).then(|| leading(&text[at..], is_name).len())
+}
+
+/// The secret half of a pair, which consoles and CSV exports put right after the id.
+fn partner(text: &str, id: &Finding) -> Option<Finding> {
+    PAIRED_SUFFIXES.iter().find(|suffix| id.kind.ends_with(*suffix))?;
+    let near = ahead(text, id.range.end, 160);
+    let mut runs = near.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
+    let is_secret = |run: &str| is_key_like(run) || (id.kind == "twilio-key" && is_hex(run));
+    let run = runs.find(|run| run.len() >= 28).filter(|run| run.len() <= 64 && is_secret(run))?;
+    let start = offset(text, run);
+    let whole = leading(ahead(text, start, SAMPLE), is_base64);
+    Some(Finding::credential("secret-key", start..start + whole.len()))
+}

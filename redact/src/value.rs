@@ -1,0 +1,126 @@
+//! Where a value starts and ends, quoted or bare.
+
+use crate::text::*;
+
+/// How much of a value is read before it is judged. One that is accepted is then read to its end.
+pub const SAMPLE: usize = 160;
+
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    /// Without its quotes. A slice of the text that it was read from.
+    pub text: &'a str,
+    pub is_quoted: bool,
+}
+
+/// The value at `at`.
+pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
+    match opening(&text[at..]) {
+        Some((inside, closer)) => quoted(text, at, inside, closer),
+        None => {
+            let bare = bare(ahead(text, at, SAMPLE));
+            (!bare.is_empty()).then_some(Value { text: bare, is_quoted: false })
+        }
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn sample(&self) -> &'a str {
+        ahead(self.text, 0, SAMPLE)
+    }
+
+    /// Where the whole value lies in `text`.
+    pub fn range(&self, text: &str) -> std::ops::Range<usize> {
+        let is_cut = !self.is_quoted && self.text.len() + 8 > SAMPLE;
+        span(text, if is_cut { bare(&text[offset(text, self.text)..]) } else { self.text })
+    }
+
+    /// What follows the value on its line, from a little way.
+    pub fn after(&self, text: &'a str) -> &'a str {
+        line_ahead(text, span(text, self.text).end, 48)
+    }
+}
+
+/// If `rest` opens a string: what follows the quote, and the quote that will close it.
+pub fn opening(rest: &str) -> Option<(&str, &str)> {
+    const PAIRS: [(&str, &str); 7] = [
+        ("“", "”"),
+        ("‘", "’"),
+        ("「", "」"),
+        ("【", "】"),
+        ("&quot;", "&quot;"),
+        ("%22", "%22"),
+        ("<![CDATA[", "]]>"),
+    ];
+    // `b"…"`, `r#"…"#`, `@"…"` and the like.
+    let prefix = leading(ahead(rest, 0, 2), |byte| b"bruLNf@#".contains(&byte));
+    let escapes = leading(ahead(rest, prefix.len(), 7), |byte| byte == b'\\');
+    let quote = &rest[prefix.len() + escapes.len()..];
+    if !quote.starts_with(['"', '\'', '`']) {
+        return PAIRS.iter().find_map(|(open, close)| Some((rest.strip_prefix(open)?, *close)));
+    }
+    let length = if quote.starts_with("\"\"\"") || quote.starts_with("'''") { 3 } else { 1 };
+    Some((&quote[length..], &rest[prefix.len()..prefix.len() + escapes.len() + length]))
+}
+
+fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option<Value<'a>> {
+    // In `"password: " + name` the quote closes a string.
+    let is_open = || line_behind(text, at, SAMPLE).matches(closer).count() % 2 == 1;
+    if inside.starts_with(|c: char| !c.is_alphanumeric()) && closer.len() <= 2 && is_open() {
+        return None;
+    }
+    // A quote that opens and closes alike is found by the next label at the latest.
+    let reach = if closer.ends_with(['"', '\'', '`']) { inside } else { ahead(inside, 0, SAMPLE) };
+    let first = closer.as_bytes()[0];
+    let stops = memchr::memchr3_iter(first, b'\n', b'\r', reach.as_bytes());
+    for (_, stop) in (0..SAMPLE).zip(stops) {
+        if reach.as_bytes()[stop] != first {
+            break;
+        }
+        let (value, tail) = inside.split_at(stop);
+        let is_escaped = trailing(behind(value, stop, 8), |byte| byte == b'\\').len() % 2 == 1;
+        if let Some(after) = tail.strip_prefix(closer).filter(|_| !is_escaped) {
+            // SQL doubles a quote to keep it.
+            let is_doubled = !value.is_empty() && (after.starts_with(closer) || value.ends_with(closer));
+            if !is_doubled || after.len() == closer.len() {
+                return (!value.is_empty()).then_some(Value { text: value, is_quoted: true });
+            }
+        }
+    }
+    let unclosed = bare(ahead(inside, 0, SAMPLE));
+    (!unclosed.is_empty()).then_some(Value { text: unclosed, is_quoted: false })
+}
+
+/// The value that opens `rest`. A sign ends it only where syntax goes on, since passwords have signs.
+pub fn bare(rest: &str) -> &str {
+    let is_end = |&(at, c): &(usize, char)| {
+        let next = &rest[at + c.len_utf8()..];
+        match c {
+            '&' | ';' | ',' => opens_field(next),
+            '"' | '\'' | '`' => !next.starts_with(|c: char| c.is_ascii_alphanumeric()),
+            '\\' => next.starts_with(['"', '\'', 'n', 'r', '\\']) || next.starts_with("u00"),
+            '<' => next.starts_with('/') || next.starts_with("br"),
+            _ => c.is_whitespace() || c.is_control() || is_wide(c),
+        }
+    };
+    let mut value = &rest[..rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)];
+    for _ in 0..6 {
+        let is_stray = match value.as_bytes().last() {
+            Some(b',' | b';') => true,
+            Some(b'.') => !value.ends_with(".."),
+            Some(b')') => !value.contains('('),
+            Some(b']') => !value.contains('['),
+            Some(b'}') => !value.contains('{'),
+            _ => false,
+        };
+        value = &value[..value.len() - usize::from(is_stray)];
+    }
+    value
+}
+
+/// Whether `rest` opens the next `name=` of a query, a connection string or a list.
+fn opens_field(rest: &str) -> bool {
+    let rest = ahead(rest, 0, 40);
+    let name = leading(rest, |byte| is_name(byte) || b" .[]".contains(&byte));
+    let is_field = name.starts_with(char::is_alphabetic) && rest[name.len()..].starts_with(['=', ':']);
+    is_field || rest.starts_with(['"', '\'']) || rest.starts_with("amp;") || rest.starts_with("quot;")
+}
