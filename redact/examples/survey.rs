@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 fn main() -> std::io::Result<()> {
     let started = Instant::now();
-    askback_redact::find("Deploy with password=hunter2 and tell me@example.com: sk-a1b2c3d4e5f6g7h8");
+    askback_redact::find(
+        "Deploy with password=hunter2 and tell me@example.com: sk-a1b2c3d4e5f6g7h8",
+    );
     eprintln!("first call: {:.2?}", started.elapsed());
 
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
@@ -24,8 +26,10 @@ fn main() -> std::io::Result<()> {
             time += started.elapsed();
             (files, bytes, findings) = (files + 1, bytes + text.len(), findings + found.len());
             for askback_redact::Finding { kind, range, .. } in found {
-                let before = &text[text.ceil_char_boundary(range.start.saturating_sub(48))..range.start];
-                let value = &text[range.start..text.floor_char_boundary(range.end.min(range.start + 64))];
+                let before =
+                    &text[text.ceil_char_boundary(range.start.saturating_sub(48))..range.start];
+                let value =
+                    &text[range.start..text.floor_char_boundary(range.end.min(range.start + 64))];
                 let after = &text[range.end..text.floor_char_boundary(range.end + 16)];
                 let context = format!("{before}⟦{value}⟧{after}").replace(char::is_control, "↵");
                 writeln!(out, "{kind}\t{}\t{context}", path.display())?;

@@ -73,11 +73,13 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
     let secret = &path[path.find(lead)? + lead.len()..];
     let mut parts = secret.split(['/', '?', '&', '=', '@']).map(|part| leading(part, is_name));
     parts.find(|part| {
-        let is_generated = is_uuid(part) || is_random(part) || (has_digit(part) && !is_digits(part));
+        let is_generated =
+            is_uuid(part) || is_random(part) || (has_digit(part) && !is_digits(part));
         part.len() >= 6 && is_generated && !is_placeholder(part) && !part.ends_with("0000")
     })?;
     let scheme = trailing(behind(text, mark.start, 5), |byte| b"htps".contains(&byte));
-    let address = leading(&text[mark.end..], |byte| is_url(byte) && !b"<>()[]{},;|".contains(&byte));
+    let address =
+        leading(&text[mark.end..], |byte| is_url(byte) && !b"<>()[]{},;|".contains(&byte));
     let end = mark.end + address.trim_end_matches(['.', '\\', '!', '?', ':']).len();
     Some(Finding::credential("webhook", mark.start - scheme.len()..end))
 }
@@ -109,7 +111,8 @@ fn connection(text: &str, at: usize, host: &str, after: &str) -> Option<Finding>
     let is_address = host.split('.').count() == 4 && host.split('.').all(is_digits);
     // `image:tag@sha256:…` has the same form.
     let is_server = (has_port || is_address) && !host.starts_with("sha") && !password.contains('/');
-    let is_account = user.ends_with(|c: char| c.is_ascii_alphanumeric()) && !password.starts_with(':');
+    let is_account =
+        user.ends_with(|c: char| c.is_ascii_alphanumeric()) && !password.starts_with(':');
     ((oracle.is_some() || is_socket || is_server) && is_account && is_password(password))
         .then(|| Finding::credential("url-password", span(text, password)))
 }
@@ -128,21 +131,30 @@ fn email(text: &str, at: usize, host: &str, after: &str) -> Option<Finding> {
     if text[..at - local.len()].ends_with('\\') {
         local = local.strip_prefix(['n', 'r', 't']).unwrap_or(local);
     }
-    if let Some((_, name)) = local.split_once('\'').filter(|(head, _)| !["o", "O", "d"].iter().any(|end| head.ends_with(end))) {
+    if let Some((_, name)) = local
+        .split_once('\'')
+        .filter(|(head, _)| !["o", "O", "d"].iter().any(|end| head.ends_with(end)))
+    {
         local = name;
     }
     let local = local.trim_start_matches(['.', '-', '+', '\'', '_']);
     let start = at - local.len();
     let is_remote_path = after.strip_prefix(':').is_some_and(|path| {
-        path.starts_with(['/', '~']) || leading(ahead(path, 0, 64), |byte| is_name(byte) || byte == b'/').contains('/')
+        path.starts_with(['/', '~'])
+            || leading(ahead(path, 0, 64), |byte| is_name(byte) || byte == b'/').contains('/')
     });
     let command = line_behind(text, start, 80);
-    let mut before = command.split([' ', '`', '"', '\'', '$']).rev().filter(|word| !word.is_empty());
-    let is_argument = |word: &&str| !word.bytes().all(|byte| byte.is_ascii_alphabetic()) && word.is_ascii();
-    let program = before.find(|word| REMOTE_SHELLS.has(word) || *word == "-C" || !is_argument(word));
-    let is_login = program.is_some_and(|word| REMOTE_SHELLS.has(word) || word == "to" && command.contains("ssh to"));
+    let mut before =
+        command.split([' ', '`', '"', '\'', '$']).rev().filter(|word| !word.is_empty());
+    let is_argument =
+        |word: &&str| !word.bytes().all(|byte| byte.is_ascii_alphabetic()) && word.is_ascii();
+    let program =
+        before.find(|word| REMOTE_SHELLS.has(word) || *word == "-C" || !is_argument(word));
+    let is_login = program
+        .is_some_and(|word| REMOTE_SHELLS.has(word) || word == "to" && command.contains("ssh to"));
     // OpenSSH names its extensions like addresses.
-    let is_name_only = ["git", "hg", "%s"].contains(&local) || ["openssh.com", "libssh.org"].contains(&host);
+    let is_name_only =
+        ["git", "hg", "%s"].contains(&local) || ["openssh.com", "libssh.org"].contains(&host);
     let is_code = after.starts_with('(') || local.is_empty() || local.ends_with(['.', '\'']);
     (!is_remote_path && !is_login && !is_name_only && !is_code)
         .then(|| Finding::personal("email", start..at + 1 + host.len()))

@@ -59,7 +59,9 @@ pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> 
         rest = rest.trim_start();
         let (literal, tail) = match opening(rest) {
             Some((inside, closer)) => inside.split_once(closer).map(|(a, b)| (Some(a), b))?,
-            None => (None, rest.trim_start_matches(|c: char| c.is_alphanumeric() || "_.$".contains(c))),
+            None => {
+                (None, rest.trim_start_matches(|c: char| c.is_alphanumeric() || "_.$".contains(c)))
+            }
         };
         if count == call.arguments {
             return password(text, literal?, Strength::Password);
@@ -70,13 +72,16 @@ pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> 
 }
 
 fn password(text: &str, value: &str, strength: Strength) -> Option<Finding> {
-    is_secret(value, strength, Tie::Literal).then(|| Finding::credential("password", span(text, value)))
+    is_secret(value, strength, Tie::Literal)
+        .then(|| Finding::credential("password", span(text, value)))
 }
 
 /// The words of one shell command, quotes included. A backslash carries it to the next line.
 fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        while let Some(tail) = [" ", "\t", "\\\n", "\\\r\n"].iter().find_map(|gap| rest.strip_prefix(gap)) {
+        while let Some(tail) =
+            [" ", "\t", "\\\n", "\\\r\n"].iter().find_map(|gap| rest.strip_prefix(gap))
+        {
             rest = tail;
         }
         let mut quote = None;
@@ -84,7 +89,9 @@ fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
             match quote {
                 Some(open) if c == open => quote = None,
                 Some(_) => {}
-                None if "\"'".contains(c) && line_ahead(rest, at + 1, REACH).contains(c) => quote = Some(c),
+                None if "\"'".contains(c) && line_ahead(rest, at + 1, REACH).contains(c) => {
+                    quote = Some(c)
+                }
                 None => return c.is_whitespace() || is_wide(c) || "`\"'".contains(c),
             }
             false
@@ -94,7 +101,8 @@ fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
         if word.ends_with(';') {
             rest = "";
         }
-        Some(word.trim_end_matches(';')).filter(|word| !["", "|", "&&", "||", ">", "<"].contains(word))
+        Some(word.trim_end_matches(';'))
+            .filter(|word| !["", "|", "&&", "||", ">", "<"].contains(word))
     })
 }
 

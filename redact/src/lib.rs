@@ -95,7 +95,8 @@ fn neighbourhood(text: &str, findings: &[Finding]) -> (Range<usize>, usize) {
     let before = &bytes[..findings[0].range.start.saturating_sub(REACH)];
     let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
     let (mut end, mut count) = (0, 0);
-    while let Some(next) = findings.get(count).filter(|f| count == 0 || f.range.start < end + REACH) {
+    while let Some(next) = findings.get(count).filter(|f| count == 0 || f.range.start < end + REACH)
+    {
         let least = (next.range.end + REACH).min(bytes.len());
         if least > end {
             end = memchr::memchr(b'\n', &bytes[least..]).map_or(bytes.len(), |at| least + at);

@@ -86,7 +86,8 @@ fn number_at(text: &str, at: usize) -> Option<Finding> {
         })?;
         let range = start..start + layout.len();
         let is_bare = is_digits(&text[range.clone()]);
-        let is_other = *kind != "national-id" && is_quantity(text, start, is_bare && *kind == "phone");
+        let is_other =
+            *kind != "national-id" && is_quantity(text, start, is_bare && *kind == "phone");
         (!is_other).then(|| Finding::personal(kind, range))
     })
 }
@@ -130,8 +131,12 @@ fn is_quantity(text: &str, start: usize, is_unchecked: bool) -> bool {
     let is_operand = before.trim_end().ends_with(['=', '(', '[', '*', '-', '<', '>', '/', '%'])
         || before.ends_with(", ")
         || before.ends_with("\": ");
-    let is_order = ["单号", "编号", "流水号"].iter().any(|word| behind(before, before.len(), 16).contains(word));
-    QUANTITIES.has(last_word(before)) || is_order || (is_unchecked && is_operand && before.is_ascii())
+    let is_order = ["单号", "编号", "流水号"]
+        .iter()
+        .any(|word| behind(before, before.len(), 16).contains(word));
+    QUANTITIES.has(last_word(before))
+        || is_order
+        || (is_unchecked && is_operand && before.is_ascii())
 }
 
 /// `+`, a country code and a number, in any grouping.
@@ -139,7 +144,10 @@ fn international(text: &str, plus: usize) -> Option<Finding> {
     let run = leading(ahead(text, plus + 1, 24), |b| b.is_ascii_digit() || b" -.()".contains(&b));
     let (mut digits, mut groups, mut length) = (0, 0, 0);
     for group in run.split([' ', '-', '.', '(', ')']).filter(|group| !group.is_empty()) {
-        if digits + group.len() > 15 || offset(run, group) > length + 2 || (digits >= 11 && group.len() < 2) {
+        if digits + group.len() > 15
+            || offset(run, group) > length + 2
+            || (digits >= 11 && group.len() < 2)
+        {
             break;
         }
         (digits, groups, length) = (digits + group.len(), groups + 1, span(run, group).end);
@@ -162,8 +170,10 @@ fn international(text: &str, plus: usize) -> Option<Finding> {
 fn iban(text: &str, start: usize) -> Option<Finding> {
     let country = &text[start..start + 2];
     let opens = starts_word(text, start) && fits(&text.as_bytes()[start + 2..], "##");
-    let (length, _) = opens.then(|| IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country)))??;
-    let run = leading(ahead(text, start, 42), |byte| is_alphanumeric(byte) || b" -".contains(&byte));
+    let (length, _) =
+        opens.then(|| IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country)))??;
+    let run =
+        leading(ahead(text, start, 42), |byte| is_alphanumeric(byte) || b" -".contains(&byte));
     let (last, _) = run.bytes().enumerate().filter(|(_, b)| is_alphanumeric(*b)).nth(length - 1)?;
     let mut characters = compact(&run[..=last]);
     characters.rotate_left(4);
@@ -210,7 +220,8 @@ fn is_chinese_id(number: &[u8]) -> bool {
 
 /// It has no checksum, but some blocks are never issued.
 fn is_social_security(number: &[u8]) -> bool {
-    !matches!(value(&number[..3]), 0 | 666 | 900..) && value(&number[3..5]) * value(&number[5..]) > 0
+    !matches!(value(&number[..3]), 0 | 666 | 900..)
+        && value(&number[3..5]) * value(&number[5..]) > 0
 }
 
 fn is_brazilian_id(number: &[u8]) -> bool {

@@ -69,7 +69,11 @@ pub fn is_hex(text: &str) -> bool {
 }
 
 pub fn is_uuid(text: &str) -> bool {
-    text.len() == 36 && text.split('-').map(|part| is_hex(part).then_some(part.len())).eq([8, 4, 4, 4, 12].map(Some))
+    text.len() == 36
+        && text
+            .split('-')
+            .map(|part| is_hex(part).then_some(part.len()))
+            .eq([8, 4, 4, 4, 12].map(Some))
 }
 
 /// The percentage of neighbouring characters that words don't have: about 80 for generated text,
@@ -85,9 +89,9 @@ pub fn oddness(text: &str) -> usize {
         let is_odd = match (first, second) {
             (b'0'..=b'9', b'0'..=b'9') => continue,
             // The turn of camelCase is natural if a word follows it.
-            (b'a'..=b'z', b'A'..=b'Z') => {
-                !bytes.get(at + 2).is_some_and(|third| third.is_ascii_lowercase() && follows(second, *third))
-            }
+            (b'a'..=b'z', b'A'..=b'Z') => !bytes
+                .get(at + 2)
+                .is_some_and(|third| third.is_ascii_lowercase() && follows(second, *third)),
             (b'A'..=b'Z', b'a'..=b'z') if at > 0 && bytes[at - 1].is_ascii_uppercase() => true,
             _ if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => {
                 !follows(first, second)

@@ -50,7 +50,9 @@ pub fn skip_blanks(text: &str) -> &str {
 
 /// `text` after `prefix`, in either case.
 pub fn strip_folded<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|s| s.1)
+    text.split_at_checked(prefix.len())
+        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
+        .map(|s| s.1)
 }
 
 pub fn ends_folded(text: &str, suffix: &str) -> bool {

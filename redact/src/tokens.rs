@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use crate::Finding;
 use crate::judge::is_placeholder;
 use crate::randomness::{is_hex, is_key_like, is_random};
 use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
 use crate::text::*;
-use crate::Finding;
 
 /// Every token has this many characters of [`is_core`] in a row, which little else has.
 const CORE: usize = 16;
@@ -113,7 +113,9 @@ impl Shape {
         let (mut end, mut open) = (body, None);
         for piece in &self.pieces {
             end += match *piece {
-                Piece::Literal(literal) => text[end..].starts_with(literal).then_some(literal.len()),
+                Piece::Literal(literal) => {
+                    text[end..].starts_with(literal).then_some(literal.len())
+                }
                 Piece::Run { alphabet, least, most } => {
                     open = most.is_none().then_some(alphabet);
                     // The last byte that is needed rules most words out at once.
@@ -134,7 +136,8 @@ impl Shape {
             end += leading(&text[end..], alphabet).len();
             end = at + text[at..end].trim_end_matches('.').len();
         }
-        let goes_on = |byte: &u8| byte.is_ascii_alphanumeric() || (is_faint && b"+_".contains(byte));
+        let goes_on =
+            |byte: &u8| byte.is_ascii_alphanumeric() || (is_faint && b"+_".contains(byte));
         (open.is_some() || !text.as_bytes().get(end).is_some_and(goes_on)).then_some(end - at)
     }
 }
@@ -189,7 +192,9 @@ fn jwt(text: &str, at: usize) -> Option<usize> {
     let rest = &text[at..];
     let opens = ["eyJ", "eyA", "ewo"].iter().any(|start| rest.starts_with(start));
     // A token that was turned down is not read again from each of its dashes and dots.
-    if !opens || trailing(behind(text, at, 24), |byte| is_name(byte) || byte == b'.').contains("eyJ") {
+    if !opens
+        || trailing(behind(text, at, 24), |byte| is_name(byte) || byte == b'.').contains("eyJ")
+    {
         return None;
     }
     let header = leading(ahead(rest, 0, 1024), is_name);

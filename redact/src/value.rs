@@ -80,7 +80,8 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
         let is_escaped = trailing(behind(value, stop, 8), |byte| byte == b'\\').len() % 2 == 1;
         if let Some(after) = tail.strip_prefix(closer).filter(|_| !is_escaped) {
             // SQL doubles a quote to keep it.
-            let is_doubled = !value.is_empty() && (after.starts_with(closer) || value.ends_with(closer));
+            let is_doubled =
+                !value.is_empty() && (after.starts_with(closer) || value.ends_with(closer));
             if !is_doubled || after.len() == closer.len() {
                 return (!value.is_empty()).then_some(Value { text: value, is_quoted: true });
             }
@@ -121,6 +122,10 @@ pub fn bare(rest: &str) -> &str {
 fn opens_field(rest: &str) -> bool {
     let rest = ahead(rest, 0, 40);
     let name = leading(rest, |byte| is_name(byte) || b" .[]".contains(&byte));
-    let is_field = name.starts_with(char::is_alphabetic) && rest[name.len()..].starts_with(['=', ':']);
-    is_field || rest.starts_with(['"', '\'']) || rest.starts_with("amp;") || rest.starts_with("quot;")
+    let is_field =
+        name.starts_with(char::is_alphabetic) && rest[name.len()..].starts_with(['=', ':']);
+    is_field
+        || rest.starts_with(['"', '\''])
+        || rest.starts_with("amp;")
+        || rest.starts_with("quot;")
 }

@@ -1,8 +1,10 @@
 //! The command line. Each command is a thin caller of what the MCP tools call too.
 
 mod ask;
+mod clean;
 mod doctor;
 mod install;
+mod redact;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -33,6 +35,10 @@ enum Command {
     ///
     /// Exits with 0 if answered, 1 if cancelled, 2 on an error and 3 if timed out.
     Ask(ask::Args),
+    /// Print a text with its secrets masked, and nothing else changed
+    Redact(redact::Args),
+    /// Mask a prompt's secrets, have a model edit it, and print the result as JSON
+    Clean(clean::Args),
     /// Add askback to a client's config, with timeouts that outlast the dialog
     ///
     /// Comments and other settings are kept, and running it again changes nothing. With
@@ -62,6 +68,8 @@ pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     log::warnings(&settings);
     match command {
         Command::Ask(args) => ask::run(args, settings).await,
+        Command::Redact(args) => redact::run(args, &settings),
+        Command::Clean(args) => clean::run(args, settings).await,
         Command::Install(args) => install::install(args, &settings, cli.env_file.as_deref()),
         Command::Uninstall(target) => install::uninstall(target),
         Command::Doctor => doctor::run(settings).await,

@@ -13,7 +13,8 @@ use crate::value::{self, Value, opening};
 
 /// Longer ones first. `:-` is the default of a shell variable.
 const OPERATORS: [&str; 17] = [
-    "===", "!==", "==", "!=", "=>", ":=", "?=", "||", "??", "<-", ":-", "=", ":", "：", "＝", "%3D", "%3A",
+    "===", "!==", "==", "!=", "=>", ":=", "?=", "||", "??", "<-", ":-", "=", ":", "：", "＝",
+    "%3D", "%3A",
 ];
 
 /// Finds the value that syntax gives to `label`. False if the text is not syntax, and may be prose.
@@ -54,11 +55,18 @@ fn string_at<'a>(label: &Label<'a>, rest: &str) -> Option<Value<'a>> {
     opening(rest).and_then(|_| value_at(label, rest)).filter(|value| value.is_quoted)
 }
 
-fn assigned(label: &Label, rest: &str, (operator, is_tight): (&str, bool), found: &mut Vec<Finding>) {
+fn assigned(
+    label: &Label,
+    rest: &str,
+    (operator, is_tight): (&str, bool),
+    found: &mut Vec<Finding>,
+) {
     let is_tight = is_tight && skip_blanks(rest).len() == rest.len();
     let rest = skip_blanks(rest.strip_prefix("** ").unwrap_or(rest));
     let rest = past_type(rest).or_else(|| past_wrapper(rest)).unwrap_or(rest);
-    if let Some(items) = rest.strip_prefix('[').filter(|items| opening(items.trim_start()).is_some()) {
+    if let Some(items) =
+        rest.strip_prefix('[').filter(|items| opening(items.trim_start()).is_some())
+    {
         return list(label, items, found);
     }
     if let Some(below) = next_line(rest) {
@@ -72,7 +80,11 @@ fn assigned(label: &Label, rest: &str, (operator, is_tight): (&str, bool), found
             .then(|| Finding::credential("authorization", credentials.range(label.text))),
         None if value.is_quoted => label.judge(value, Tie::Literal),
         None if is_emptied => label.judge(value, Tie::Beside),
-        None if operator.len() > 1 && !["=>", ":=", "?=", ":-", "：", "＝", "%3D", "%3A"].contains(&operator) => None,
+        None if operator.len() > 1
+            && !["=>", ":=", "?=", ":-", "：", "＝", "%3D", "%3A"].contains(&operator) =>
+        {
+            None
+        }
         None => bare(label, value, is_tight && operator != ":" && operator != "："),
     };
     found.extend(finding);
@@ -91,39 +103,70 @@ fn bare<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<F
 
     // A line of a settings file holds one value, with any signs or spaces in it.
     let is_word = !line.contains(|c: char| c.is_whitespace() || is_wide(c));
-    if opens_line && is_variable && is_tight && is_word && line.len() + 8 < value::SAMPLE && !line.contains("\\n") {
+    if opens_line
+        && is_variable
+        && is_tight
+        && is_word
+        && line.len() + 8 < value::SAMPLE
+        && !line.contains("\\n")
+    {
         value.text = line.trim_end_matches([',', ';']);
     }
     let is_strong = matches!(label.strength, Strength::Password | Strength::Secret);
-    if opens_line && is_strong && !is_word && line.bytes().all(|b| b.is_ascii_lowercase() || b == b' ') {
+    if opens_line
+        && is_strong
+        && !is_word
+        && line.bytes().all(|b| b.is_ascii_lowercase() || b == b' ')
+    {
         if is_passphrase(line) && (is_tight || line.split(' ').count() >= 4) {
             return Some(Finding::credential(label.kind, span(text, line)));
         }
     }
 
     let after = value.after(text);
-    let is_in_call = after.starts_with([',', ')']) || after.starts_with(" +") || after.starts_with(" if ");
+    let is_in_call =
+        after.starts_with([',', ')']) || after.starts_with(" +") || after.starts_with(" if ");
     let ends_line = value.text.len() == line.len();
     let is_query = label.before().ends_with(['?', '&', ';']) || name.starts_with('-');
     let is_literal = match is_tight {
         true => is_query || (is_variable && !is_in_call),
-        false => is_variable && opens_line && ends_line && label.after().starts_with(':') && !has_uppercase(value.text),
+        false => {
+            is_variable
+                && opens_line
+                && ends_line
+                && label.after().starts_with(':')
+                && !has_uppercase(value.text)
+        }
     };
     // A bare `key` before a digest is a cache's or a map's.
-    if label.strength == Strength::Key && !is_query && is_hex(value.text) && [40, 64].contains(&value.text.len()) {
+    if label.strength == Strength::Key
+        && !is_query
+        && is_hex(value.text)
+        && [40, 64].contains(&value.text.len())
+    {
         return None;
     }
-    let is_setting = if is_tight { !is_in_call && !after.starts_with(';') } else { ends_line && (opens_line || label.after().starts_with([':', '：'])) };
-    let is_plain = label.strength == Strength::Password && is_setting && !is_member && is_plain_password(value.text);
+    let is_setting = if is_tight {
+        !is_in_call && !after.starts_with(';')
+    } else {
+        ends_line && (opens_line || label.after().starts_with([':', '：']))
+    };
+    let is_plain = label.strength == Strength::Password
+        && is_setting
+        && !is_member
+        && is_plain_password(value.text);
     label.judge(value, if is_literal || is_plain { Tie::Literal } else { Tie::Loose })
 }
 
 /// Past the type in `password: &'static str = "…"`.
 fn past_type(rest: &str) -> Option<&str> {
-    let annotation = leading(ahead(rest, 0, 32), |byte| is_alphanumeric(byte) || b" &'_<>[];?|.".contains(&byte));
+    let annotation = leading(ahead(rest, 0, 32), |byte| {
+        is_alphanumeric(byte) || b" &'_<>[];?|.".contains(&byte)
+    });
     let value = rest[annotation.len()..].strip_prefix("= ")?;
     let value = past_wrapper(value).unwrap_or(value);
-    (annotation.ends_with(' ') && annotation.matches(' ').count() <= 3 && opening(value).is_some()).then_some(value)
+    (annotation.ends_with(' ') && annotation.matches(' ').count() <= 3 && opening(value).is_some())
+        .then_some(value)
 }
 
 /// Past the call in `String::from("…")` or `[]byte("…")`.
@@ -132,10 +175,13 @@ fn past_wrapper(rest: &str) -> Option<&str> {
     if let Some(secure) = strip_folded(rest.trim_start_matches('('), "ConvertTo-SecureString ") {
         return Some(secure.strip_prefix("-String ").unwrap_or(secure));
     }
-    let callee = leading(ahead(rest, 0, 40), |byte| is_alphanumeric(byte) || b"_.:[]".contains(&byte));
+    let callee =
+        leading(ahead(rest, 0, 40), |byte| is_alphanumeric(byte) || b"_.:[]".contains(&byte));
     let inside = rest[callee.len()..].strip_prefix('(')?;
-    let is_getter = words(callee).any(|word| ["get", "read", "env"].contains(&word)) && !callee.ends_with("Bytes");
-    (WRAPPERS.has(words(callee).last()?) && !is_getter && opening(inside).is_some()).then_some(inside)
+    let is_getter = words(callee).any(|word| ["get", "read", "env"].contains(&word))
+        && !callee.ends_with("Bytes");
+    (WRAPPERS.has(words(callee).last()?) && !is_getter && opening(inside).is_some())
+        .then_some(inside)
 }
 
 /// The credentials in `Bearer …`.
@@ -148,13 +194,22 @@ fn past_scheme<'a>(label: &Label<'a>, value: Value<'a>) -> Option<Value<'a>> {
 
 /// If the value is on the next line, as in a YAML block or after a line break: that line.
 fn next_line(rest: &str) -> Option<&str> {
-    let rest = rest.strip_prefix(['|', '>', '\\', '(']).map_or(rest, |rest| rest.trim_start_matches(['-', '+']));
+    let rest = rest
+        .strip_prefix(['|', '>', '\\', '('])
+        .map_or(rest, |rest| rest.trim_start_matches(['-', '+']));
     let below = skip_blanks(rest).strip_prefix(['\r', '\n'])?.trim_start();
-    Some(below.strip_prefix("```").map_or(below, |fence| fence.trim_start_matches(char::is_alphabetic).trim_start()))
+    Some(
+        below
+            .strip_prefix("```")
+            .map_or(below, |fence| fence.trim_start_matches(char::is_alphabetic).trim_start()),
+    )
 }
 
 fn value_below(label: &Label, below: &str, is_block: bool) -> Option<Finding> {
-    let below = ["value: ", "default: ", "- "].iter().find_map(|key| below.strip_prefix(key)).unwrap_or(below);
+    let below = ["value: ", "default: ", "- "]
+        .iter()
+        .find_map(|key| below.strip_prefix(key))
+        .unwrap_or(below);
     let value = value_at(label, below)?;
     let after = value.after(label.text).trim_matches(['"', '\'', ',', ';', ' ']);
     let is_field = value.text.trim_end_matches('=').contains(['=', ':']) && !value.is_quoted;
@@ -167,7 +222,9 @@ fn list<'a>(label: &Label<'a>, mut items: &'a str, found: &mut Vec<Finding>) {
     while let Some(item) = string_at(label, items.trim_start()) {
         found.extend(label.judge(item, Tie::Beside));
         let tail = ahead(label.text, span(label.text, item.text).end, 64);
-        let Some(next) = tail.trim_start_matches(['\\', '"', '\'']).strip_prefix(',') else { return };
+        let Some(next) = tail.trim_start_matches(['\\', '"', '\'']).strip_prefix(',') else {
+            return;
+        };
         items = next;
     }
 }
@@ -176,8 +233,12 @@ fn list<'a>(label: &Label<'a>, mut items: &'a str, found: &mut Vec<Finding>) {
 fn element(label: &Label, after: &str) -> Option<Finding> {
     let (attributes, content) = line_ahead(after, 0, 64).split_once('>')?;
     let tag = label.before().rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
-    let is_named = (tag.is_empty() || tag.ends_with(':')) && !attributes.starts_with(is_not_tag_end)
-        || (tag.ends_with(['"', '\'']) && attributes.len() == 1 && !tag.contains("type=") && !tag.contains("for="));
+    let is_named = (tag.is_empty() || tag.ends_with(':'))
+        && !attributes.starts_with(is_not_tag_end)
+        || (tag.ends_with(['"', '\''])
+            && attributes.len() == 1
+            && !tag.contains("type=")
+            && !tag.contains("for="));
     let start = offset(label.text, content);
     let content = is_named.then(|| ahead(label.text, start, 2 * value::SAMPLE))?;
     if content.starts_with("<![CDATA[") {
@@ -185,7 +246,9 @@ fn element(label: &Label, after: &str) -> Option<Finding> {
     }
     let content = &content[..content.find("</").unwrap_or(0)];
     let value = Value { text: content.trim(), is_quoted: true };
-    label.judge(value, Tie::Literal).filter(|_| !content.contains("><") && !value.text.starts_with('<'))
+    label
+        .judge(value, Tie::Literal)
+        .filter(|_| !content.contains("><") && !value.text.starts_with('<'))
 }
 
 fn is_not_tag_end(c: char) -> bool {
@@ -201,7 +264,9 @@ fn sibling(label: &Label, rest: &str) -> Option<Finding> {
         field = &field[field.split('}').next()?.find("default")?..];
     }
     let name = leading(field, |byte| is_alphanumeric(byte) || byte == b'-');
-    let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"].iter().any(|key| name.eq_ignore_ascii_case(key));
+    let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"]
+        .iter()
+        .any(|key| name.eq_ignore_ascii_case(key));
     let tail = is_value.then(|| &field[name.len()..])?;
     let gap = leading(tail, |byte| b"\\\"'".contains(&byte));
     let tail = match skip_blanks(&tail[gap.len()..]).strip_prefix([':', '=', '>']) {
@@ -219,10 +284,24 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let (inside, tie) = match rest.strip_prefix('(') {
         Some(inside) if closers.is_empty() => {
             let method = name.rsplit('.').next()?;
-            let is_setter = words(method).count() == 1 || ["set", "with"].iter().any(|verb| strip_folded(method, verb).is_some());
-            let is_lookup = words(method).any(|word| ["get", "find", "load", "read", "fetch"].iter().any(|verb| word.eq_ignore_ascii_case(verb)));
+            let is_setter = words(method).count() == 1
+                || ["set", "with"].iter().any(|verb| strip_folded(method, verb).is_some());
+            let is_lookup = words(method).any(|word| {
+                ["get", "find", "load", "read", "fetch"]
+                    .iter()
+                    .any(|verb| word.eq_ignore_ascii_case(verb))
+            });
             let is_literal = is_setter && label.strength == Strength::Password;
-            (inside, if is_lookup { Tie::Near } else if is_literal { Tie::Literal } else { Tie::Beside })
+            (
+                inside,
+                if is_lookup {
+                    Tie::Near
+                } else if is_literal {
+                    Tie::Literal
+                } else {
+                    Tie::Beside
+                },
+            )
         }
         _ if closers.ends_with(['"', '\'']) => {
             let is_first = label.before().trim_end_matches(['"', '\'', '\\']).ends_with('(');
@@ -232,13 +311,16 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     };
     let value = string_at(label, inside.trim_start())?;
     let value = past_scheme(label, value).unwrap_or(value);
-    label.judge(value, tie).filter(|_| !value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':'))
+    label
+        .judge(value, tie)
+        .filter(|_| !value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':'))
 }
 
 /// Only a space between the two: a flag, a directive, a declaration or SQL.
 fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let name = label.name();
-    let typed = past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| !closers.is_empty()));
+    let typed =
+        past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| !closers.is_empty()));
     if let Some(value) = typed.and_then(|rest| string_at(label, rest)) {
         return label.judge(value, Tie::Literal);
     }
@@ -247,12 +329,22 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     }
     let value = value_at(label, rest).filter(|value| !value.text.starts_with('-'))?;
     let before = label.before().trim_start();
-    let is_directive = before.is_empty() && (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
-    let is_declared = ["ENV ", "#define ", "setx "].contains(&before) || before.contains("machine ") && before.contains(" login ");
+    let is_directive =
+        before.is_empty() && (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
+    let is_declared = ["ENV ", "#define ", "setx "].contains(&before)
+        || before.contains("machine ") && before.contains(" login ");
     let is_flag = name.starts_with('-') && name.len() > 2 && !before.is_empty();
-    let is_sql = value.is_quoted && rest.starts_with('\'') && (!has_lowercase(name) || name.contains(' ') || ends_folded(before, "with "));
+    let is_sql = value.is_quoted
+        && rest.starts_with('\'')
+        && (!has_lowercase(name) || name.contains(' ') || ends_folded(before, "with "));
     // Help texts name the argument in capitals, and sentences go on after a flag.
-    let is_literal = value.is_quoted || (is_plain_password(value.text) && value.after(label.text).split_whitespace().next().is_none_or(|next| next.starts_with('-') || !is_flag));
+    let is_literal = value.is_quoted
+        || (is_plain_password(value.text)
+            && value
+                .after(label.text)
+                .split_whitespace()
+                .next()
+                .is_none_or(|next| next.starts_with('-') || !is_flag));
     match is_directive || is_declared || is_flag || is_sql {
         true => label.judge(value, if is_literal { Tie::Literal } else { Tie::Loose }),
         false => None,

@@ -29,8 +29,14 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
         }
         let value = leading(rest, |byte| byte.is_ascii_graphic() && !b";\"'\\`".contains(&byte));
         let sample = ahead(value, 0, value::SAMPLE);
-        let is_attribute = ["domain", "path", "expires"].iter().any(|word| name.eq_ignore_ascii_case(word));
-        if value.len() >= 12 && !is_attribute && !name.starts_with("_g") && is_random(sample) && is_secret(sample, Strength::Secret, Tie::Literal) {
+        let is_attribute =
+            ["domain", "path", "expires"].iter().any(|word| name.eq_ignore_ascii_case(word));
+        if value.len() >= 12
+            && !is_attribute
+            && !name.starts_with("_g")
+            && is_random(sample)
+            && is_secret(sample, Strength::Secret, Tie::Literal)
+        {
             found.push(Finding::credential("cookie", span(label.text, value)));
         }
         let Some(next) = rest[value.len()..].strip_prefix(';') else { break };
@@ -43,38 +49,54 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
 /// Gives the end of what was read.
 pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     let text = label.text;
-    let cell_edge = |side: &str| side.chars().find(|c| !" \"*`".contains(*c)).filter(|c| ",|\t;".contains(*c));
-    let left = text[..label.range.start].chars().rev().take(24).find(|c| !c.is_alphanumeric() && !" \"*`".contains(*c));
+    let cell_edge =
+        |side: &str| side.chars().find(|c| !" \"*`".contains(*c)).filter(|c| ",|\t;".contains(*c));
+    let left = text[..label.range.start]
+        .chars()
+        .rev()
+        .take(24)
+        .find(|c| !c.is_alphanumeric() && !" \"*`".contains(*c));
     let right = line_ahead(text, label.range.end, 24);
-    let Some(separator) = cell_edge(right).or(left.filter(|c| ",\t;".contains(*c) && right.trim_matches('"').is_empty())) else {
+    let Some(separator) = cell_edge(right)
+        .or(left.filter(|c| ",\t;".contains(*c) && right.trim_matches('"').is_empty()))
+    else {
         return 0;
     };
     let start = label.range.start - line_behind(text, label.range.start, LONGEST_ROW).len();
     let header = line_ahead(text, start, LONGEST_ROW);
     let is_heading = |cell: &str| {
         let is_padded = separator != '|' && cell.starts_with(' ');
-        !is_padded && cell.trim().len() <= 32 && cell.chars().all(|c| c.is_alphanumeric() || " _-\"*`\u{feff}".contains(c))
+        !is_padded
+            && cell.trim().len() <= 32
+            && cell.chars().all(|c| c.is_alphanumeric() || " _-\"*`\u{feff}".contains(c))
     };
     let mut end = start + header.len();
-    if !header.split(separator).all(is_heading) || (separator != '|' && header.ends_with(separator)) {
+    if !header.split(separator).all(is_heading) || (separator != '|' && header.ends_with(separator))
+    {
         return end;
     }
     let labels: Vec<Option<(&str, Strength)>> = (header.split(separator))
         .map(|cell| {
             let range = span(text, cell.trim_matches([' ', '"', '*', '`']));
-            let named = Label::of_name(text, range.clone()).map(|named| (named.kind, named.strength));
+            let named =
+                Label::of_name(text, range.clone()).map(|named| (named.kind, named.strength));
             named.or(range.contains(&label.range.start).then_some((label.kind, label.strength)))
         })
         .collect();
-    while let Some(next) = ["\r\n", "\n", "\r"].iter().find_map(|gap| text[end..].strip_prefix(gap)) {
+    while let Some(next) = ["\r\n", "\n", "\r"].iter().find_map(|gap| text[end..].strip_prefix(gap))
+    {
         let row = line_ahead(next, 0, LONGEST_ROW);
         let is_rule = row.starts_with(['+', '-']) && row.bytes().all(|byte| b"+-=".contains(&byte));
         if !is_rule && row.split(separator).count() != labels.len() {
             break;
         }
-        for (cell, (kind, strength)) in row.split(separator).zip(&labels).filter_map(|(cell, label)| Some((cell, (*label)?))) {
+        for (cell, (kind, strength)) in
+            row.split(separator).zip(&labels).filter_map(|(cell, label)| Some((cell, (*label)?)))
+        {
             let value = cell.trim_matches([' ', '"', '`']);
-            let is_number = strength == Strength::Number && value.bytes().filter(u8::is_ascii_digit).count() >= 7 && !value.contains(char::is_alphabetic);
+            let is_number = strength == Strength::Number
+                && value.bytes().filter(u8::is_ascii_digit).count() >= 7
+                && !value.contains(char::is_alphabetic);
             if is_number {
                 found.push(Finding::personal(kind, span(text, value)));
             } else if is_secret(value, strength, Tie::Beside) {
@@ -100,9 +122,12 @@ pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Fin
         let entry = line.trim();
         if offset(line, entry) <= depth {
             is_inside = offset(line, entry) == depth && ["data:", "stringData:"].contains(&entry);
-        } else if let Some((_, rest)) = entry.split_once(": ").filter(|_| is_inside && !entry.starts_with('#')) {
+        } else if let Some((_, rest)) =
+            entry.split_once(": ").filter(|_| is_inside && !entry.starts_with('#'))
+        {
             let value = value::read(text, offset(text, skip_blanks(rest)));
-            let secret = value.filter(|value| is_secret(value.sample(), Strength::Password, Tie::Loose));
+            let secret =
+                value.filter(|value| is_secret(value.sample(), Strength::Password, Tie::Loose));
             found.extend(secret.map(|value| Finding::credential("secret", value.range(text))));
         }
     }

@@ -39,10 +39,12 @@ impl<'a> Label<'a> {
         for word in words(name) {
             if let Some((glued, kind, strength)) = head_word(word) {
                 let qualifier = if glued.is_empty() { previous } else { glued };
-                (head, is_followed) = (Some((qualifier, &word[glued.len()..], kind, strength)), false);
+                (head, is_followed) =
+                    (Some((qualifier, &word[glued.len()..], kind, strength)), false);
             } else if let Some((_, _, kind, _)) = head {
                 let is_session_id = kind == "session" && word.eq_ignore_ascii_case("id");
-                let is_vault_id = ends_folded(previous, "secret") && word.eq_ignore_ascii_case("id");
+                let is_vault_id =
+                    ends_folded(previous, "secret") && word.eq_ignore_ascii_case("id");
                 if DESCRIPTIVE_SUFFIXES.has(word) && !is_session_id && !is_vault_id {
                     head = None;
                 }
@@ -55,22 +57,34 @@ impl<'a> Label<'a> {
             qualifier = trailing(behind(text, range.start - 1, 16), is_alphanumeric);
         }
         let is_variable = name.contains('_') && !has_lowercase(name);
-        let is_qualifiable = ["key", "token", "pass", "pw"].iter().any(|w| word.eq_ignore_ascii_case(w));
+        let is_qualifiable =
+            ["key", "token", "pass", "pw"].iter().any(|w| word.eq_ignore_ascii_case(w));
         let strength = match strength {
-            Strength::Number | Strength::Mnemonic | Strength::Login | Strength::Code if is_followed => return None,
+            Strength::Number | Strength::Mnemonic | Strength::Login | Strength::Code
+                if is_followed =>
+            {
+                return None;
+            }
             Strength::Password | Strength::Secret if is_followed => Strength::Token,
-            Strength::Password if SCREEN_QUALIFIERS.has(qualifier) && name.len() > word.len() => Strength::Token,
+            Strength::Password if SCREEN_QUALIFIERS.has(qualifier) && name.len() > word.len() => {
+                Strength::Token
+            }
             Strength::Password => strength,
             _ if HARMLESS_QUALIFIERS.has(qualifier) && kind != "phone" => return None,
-            _ if is_followed && is_qualifiable && STRONG_QUALIFIERS.has(qualifier) => Strength::Token,
+            _ if is_followed && is_qualifiable && STRONG_QUALIFIERS.has(qualifier) => {
+                Strength::Token
+            }
             _ if is_followed => Strength::Key,
             _ if !is_qualifiable => strength,
-            _ if kind == "password" && (is_variable || STRONG_QUALIFIERS.has(qualifier)) => Strength::Password,
+            _ if kind == "password" && (is_variable || STRONG_QUALIFIERS.has(qualifier)) => {
+                Strength::Password
+            }
             _ if STRONG_QUALIFIERS.has(qualifier) => Strength::Secret,
             Strength::Key if is_variable => Strength::Token,
             _ => strength,
         };
-        let kind = if kind == "key" && qualifier.eq_ignore_ascii_case("api") { "api-key" } else { kind };
+        let kind =
+            if kind == "key" && qualifier.eq_ignore_ascii_case("api") { "api-key" } else { kind };
         Some(Label { text, range, kind, strength })
     }
 

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 pub use self::blocks::manifest;
 use self::label::Label;
-use crate::rules::Strength;
 use crate::Finding;
+use crate::rules::Strength;
 
 /// How far one scan has read, so that no name or table is read twice.
 #[derive(Default)]

@@ -20,14 +20,18 @@ pub fn after(label: &Label) -> Option<Finding> {
         rest = label.after();
     }
     let is_query = label.name().ends_with('=');
-    if !is_query && !rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c)) && label.name().is_ascii() {
+    if !is_query
+        && !rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c))
+        && label.name().is_ascii()
+    {
         return None;
     }
     // Whether the sentence is still about the label's value, and how the next word is tied to it.
     let (mut is_about, mut tie) = (true, Tie::Beside);
     for index in 0..WORDS {
         rest = skip_blanks(rest);
-        let wide = &rest[..rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len()];
+        let wide = &rest
+            [..rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len()];
         let (word, length) = match rest.chars().next()? {
             _ if !wide.is_empty() => (wide, wide.len()),
             ':' | ',' | '=' | '|' | '(' | ')' => (&rest[..1], 1),
@@ -42,7 +46,8 @@ pub fn after(label: &Label) -> Option<Finding> {
                 if let Some(finding) = candidate(label, value, tie) {
                     return Some(finding);
                 }
-                let end = span(text, value.text).end + usize::from(value.is_quoted && rest.is_ascii());
+                let end =
+                    span(text, value.text).end + usize::from(value.is_quoted && rest.is_ascii());
                 (value.text, end - offset(text, rest))
             }
         };
@@ -50,7 +55,9 @@ pub fn after(label: &Label) -> Option<Finding> {
         if rest.starts_with(['.', ';']) || word.contains(['。', '；']) {
             return None;
         }
-        let is_link = LINKS.has(word) || [":", "=", "->", "→"].contains(&word) || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
+        let is_link = LINKS.has(word)
+            || [":", "=", "->", "→"].contains(&word)
+            || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
         is_about &= if wide.is_empty() {
             index > 0 || is_link || word == "(" || CONTINUATIONS.has(word)
         } else {
@@ -63,7 +70,9 @@ pub fn after(label: &Label) -> Option<Finding> {
                 is_about = false;
                 Tie::Near
             }
-            _ if is_about && is_link && (word != "to" || index > 0 || is_changed(label)) => Tie::Loose,
+            _ if is_about && is_link && (word != "to" || index > 0 || is_changed(label)) => {
+                Tie::Loose
+            }
             _ if index == 0 && word == "|" => Tie::Beside,
             _ => Tie::Near,
         };
@@ -85,30 +94,64 @@ fn candidate(label: &Label, value: Value, tie: Tie) -> Option<Finding> {
         return None;
     }
     let is_far = offset(label.text, word) > label.range.end + 12;
-    let is_id = is_uuid(word) || (is_hex(word) && [7, 8, 40, 64].contains(&word.len()) && !is_digits(word));
+    let is_id =
+        is_uuid(word) || (is_hex(word) && [7, 8, 40, 64].contains(&word.len()) && !is_digits(word));
     let is_weak = matches!(label.strength, Strength::Key | Strength::Token);
     let is_field = !value.is_quoted && word.trim_end_matches('=').contains('=') && tie < Tie::Loose;
-    let is_mail = word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
-    if (is_id && is_weak && is_far) || is_field || is_mail || word.starts_with('#') && is_digits(&word[1..]) {
+    let is_mail =
+        word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
+    if (is_id && is_weak && is_far)
+        || is_field
+        || is_mail
+        || word.starts_with('#') && is_digits(&word[1..])
+    {
         return None;
     }
-    let ends_clause = after.is_empty() || after.starts_with(['.', ',', '，', '。']) || after.starts_with(" and ");
-    let is_code = label.text[..offset(label.text, word)].ends_with('`') && word.contains(['_', '.']);
-    let is_literal = is_said && if value.is_quoted { !is_code } else { ends_clause && word.len() >= 6 && !word.contains('-') && is_plain_password(word) && !is_far && !label.after().starts_with(':') };
+    let ends_clause =
+        after.is_empty() || after.starts_with(['.', ',', '，', '。']) || after.starts_with(" and ");
+    let is_code =
+        label.text[..offset(label.text, word)].ends_with('`') && word.contains(['_', '.']);
+    let is_literal = is_said
+        && if value.is_quoted {
+            !is_code
+        } else {
+            ends_clause
+                && word.len() >= 6
+                && !word.contains('-')
+                && is_plain_password(word)
+                && !is_far
+                && !label.after().starts_with(':')
+        };
     // A sentence has words with digits in it that an assignment has not.
-    let tie = if is_literal { Tie::Literal } else if is_said && is_digits(word) && ends_clause { tie } else if is_said { Tie::Beside } else { tie };
+    let tie = if is_literal {
+        Tie::Literal
+    } else if is_said && is_digits(word) && ends_clause {
+        tie
+    } else if is_said {
+        Tie::Beside
+    } else {
+        tie
+    };
     label.judge(value, tie)
 }
 
 /// `use … as the password`, or `… is my API key`.
 pub fn before(label: &Label) -> Option<Finding> {
     let before = label.before();
-    let (head, between) = [" as ", " is ", "作为", "是"].iter().find_map(|link| before.rsplit_once(link))?;
-    let is_determined = ["the ", "my ", "our ", "your "].iter().any(|word| between.starts_with(word));
-    let is_close = between.len() <= 20 && (is_determined || !between.starts_with(char::is_alphabetic) || !between.is_ascii());
-    let word = trailing(line_behind(label.text, span(label.text, head.trim_end()).end, value::SAMPLE), |byte| byte.is_ascii_graphic());
+    let (head, between) =
+        [" as ", " is ", "作为", "是"].iter().find_map(|link| before.rsplit_once(link))?;
+    let is_determined =
+        ["the ", "my ", "our ", "your "].iter().any(|word| between.starts_with(word));
+    let is_close = between.len() <= 20
+        && (is_determined || !between.starts_with(char::is_alphabetic) || !between.is_ascii());
+    let word = trailing(
+        line_behind(label.text, span(label.text, head.trim_end()).end, value::SAMPLE),
+        |byte| byte.is_ascii_graphic(),
+    );
     let value = Value { text: word.trim_matches(['"', '\'', '`']), is_quoted: true };
-    let ends_clause = !label.after().starts_with(' ') || CONTINUATIONS.has(leading(&label.after()[1..], is_alphanumeric)) || label.after().starts_with(" and ");
+    let ends_clause = !label.after().starts_with(' ')
+        || CONTINUATIONS.has(leading(&label.after()[1..], is_alphanumeric))
+        || label.after().starts_with(" and ");
     (is_close && ends_clause && !is_hex(value.text)).then(|| label.judge(value, Tie::Beside))?
 }
 
@@ -118,9 +161,16 @@ pub fn login(label: &Label) -> Option<Finding> {
     let (head, tail) = line.split_once('/')?;
     let user = trailing(head.trim_end(), |byte| is_name(byte) || b"@.".contains(&byte));
     let lead = &head[..offset(head, user)];
-    let is_introduced = !lead.is_empty() && lead.len() <= 24 && lead.split([' ', ':', '：', '是', '为', '*']).all(|word| word.is_empty() || LINKS.has(word) || ["with", "using", "details", "info", "密码"].contains(&word));
+    let is_introduced = !lead.is_empty()
+        && lead.len() <= 24
+        && lead.split([' ', ':', '：', '是', '为', '*']).all(|word| {
+            word.is_empty()
+                || LINKS.has(word)
+                || ["with", "using", "details", "info", "密码"].contains(&word)
+        });
     let value = value::read(label.text, offset(label.text, skip_blanks(tail)))?;
-    let is_password = !value.text.contains('/') && is_secret(value.sample(), Strength::Password, Tie::Beside);
+    let is_password =
+        !value.text.contains('/') && is_secret(value.sample(), Strength::Password, Tie::Beside);
     (is_introduced && !user.is_empty() && is_password)
         .then(|| Finding::credential("password", value.range(label.text)))
 }
@@ -129,10 +179,18 @@ pub fn login(label: &Label) -> Option<Finding> {
 pub fn number(label: &Label) -> Option<Finding> {
     let line = line_ahead(label.text, label.range.end, 64);
     let lead = &line[..line.find(|c: char| c.is_ascii_digit() || c == '+')?];
-    let letters = trailing(lead, |byte| byte == b'(' || (byte.is_ascii_uppercase() && label.kind != "phone"));
+    let letters =
+        trailing(lead, |byte| byte == b'(' || (byte.is_ascii_uppercase() && label.kind != "phone"));
     let lead = &lead[..lead.len() - letters.len()];
-    let is_filler = |word| ["number", "no", "is", "at", "on", "me"].iter().any(|filler: &&str| filler.eq_ignore_ascii_case(word));
-    let is_introduced = lead.chars().count() <= 14 && words(lead).all(is_filler) && !lead.contains([',', '，', '。', '/']) && letters.len() <= 2;
+    let is_filler = |word| {
+        ["number", "no", "is", "at", "on", "me"]
+            .iter()
+            .any(|filler: &&str| filler.eq_ignore_ascii_case(word))
+    };
+    let is_introduced = lead.chars().count() <= 14
+        && words(lead).all(is_filler)
+        && !lead.contains([',', '，', '。', '/'])
+        && letters.len() <= 2;
     let rest = &line[lead.len() + letters.len()..];
     let digits = leading(rest, |byte| byte.is_ascii_digit() || b"+ -().".contains(&byte));
     let digits = digits.trim_end_matches(|c: char| !c.is_ascii_digit());
@@ -143,8 +201,13 @@ pub fn number(label: &Label) -> Option<Finding> {
     let is_whole = suffix.len() <= usize::from(label.kind != "phone");
     let least = if letters.len() == 2 { 6 } else { 7 };
     let start = offset(label.text, letters);
-    (is_introduced && (least..=15).contains(&count) && !is_date && !is_version && is_whole && digits.contains(|c| ('1'..='9').contains(&c)))
-        .then(|| Finding::personal(label.kind, start..span(label.text, suffix).end))
+    (is_introduced
+        && (least..=15).contains(&count)
+        && !is_date
+        && !is_version
+        && is_whole
+        && digits.contains(|c| ('1'..='9').contains(&c)))
+    .then(|| Finding::personal(label.kind, start..span(label.text, suffix).end))
 }
 
 /// The twelve to twenty-four short words that restore a wallet.
@@ -153,8 +216,12 @@ pub fn mnemonic(label: &Label) -> Option<Finding> {
     let rest = rest.strip_prefix(" is").unwrap_or(rest);
     let rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
     let start = offset(label.text, rest);
-    let run = leading(ahead(label.text, start, 240), |byte| byte.is_ascii_lowercase() || byte == b' ');
-    let is_listed = |word: &&str| (3..=8).contains(&word.len()) && (!SENTENCE_WORDS.has(word) || word.len() > 3 || *word == "key");
+    let run =
+        leading(ahead(label.text, start, 240), |byte| byte.is_ascii_lowercase() || byte == b' ');
+    let is_listed = |word: &&str| {
+        (3..=8).contains(&word.len())
+            && (!SENTENCE_WORDS.has(word) || word.len() > 3 || *word == "key")
+    };
     let listed: Vec<&str> = run.split(' ').take_while(is_listed).take(24).collect();
     let last = listed.get((listed.len() / 3 * 3).checked_sub(1)?).filter(|_| listed.len() >= 12)?;
     Some(Finding::credential(label.kind, start..span(label.text, last).end))

@@ -65,14 +65,30 @@ pub const LABEL_STEMS: &str = "pass|pwd|pw=|pw:|pw |psw|psk|secret|token|key|aut
 pub static HEADS: [(Words, &str, Strength); 13] = {
     use Strength::*;
     [
-        (Words::new("password passwd passphrase passcode passwort pwd psw pswd psk"), "password", Password),
-        (Words::new("requirepass masterauth storepass keypass sshpass rootpw bindpw"), "password", Password),
+        (
+            Words::new("password passwd passphrase passcode passwort pwd psw pswd psk"),
+            "password",
+            Password,
+        ),
+        (
+            Words::new("requirepass masterauth storepass keypass sshpass rootpw bindpw"),
+            "password",
+            Password,
+        ),
         (Words::new("pass pw passwords"), "password", Token),
         (Words::new("secret authorization"), "secret", Secret),
         (Words::new("token bearer jwt pat sk"), "token", Token),
         (Words::new("auth authentication credential credentials cred creds"), "credential", Token),
-        (Words::new("key keys tokens secrets ak salt pepper hmac sig signature otp totp"), "key", Key),
-        (Words::new("cookie cookies session sessionid jsessionid phpsessid sid sessdata"), "session", Key),
+        (
+            Words::new("key keys tokens secrets ak salt pepper hmac sig signature otp totp"),
+            "key",
+            Key,
+        ),
+        (
+            Words::new("cookie cookies session sessionid jsessionid phpsessid sid sessdata"),
+            "session",
+            Key,
+        ),
         (Words::new("login"), "password", Login),
         (Words::new("pin cvv cvc"), "pin", Code),
         (Words::new("mnemonic"), "seed-phrase", Mnemonic),
@@ -83,7 +99,11 @@ pub static HEADS: [(Words, &str, Strength); 13] = {
 
 /// Labels that are not names.
 pub const PHRASES: &[(&str, &str, Strength)] = &[
-    ("密码|密碼|口令|パスワード|비밀번호|contraseña|mot de passe|kennwort|пароль", "password", Strength::Password),
+    (
+        "密码|密碼|口令|パスワード|비밀번호|contraseña|mot de passe|kennwort|пароль",
+        "password",
+        Strength::Password,
+    ),
     ("identified by|password by|-sha2_password' by", "password", Strength::Password),
     ("密钥|秘钥|密鑰|金鑰|私钥|密匙|授权码|令牌|凭证|凭据", "secret", Strength::Secret),
     ("账号|帐号|账户", "password", Strength::Login),
@@ -91,7 +111,11 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ("?code=|&code=", "token", Strength::Key),
     ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
     ("电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
-    ("护照|social security|social insurance|national insurance|national id", "national-id", Strength::Number),
+    (
+        "护照|social security|social insurance|national insurance|national id",
+        "national-id",
+        Strength::Number,
+    ),
 ];
 
 /// A program that takes a password behind a flag whose name doesn't say so.
@@ -119,8 +143,16 @@ const fn command(programs: &'static str, flags: &'static [&'static str], form: F
 
 pub const COMMANDS: &[Command] = &[
     command("mysql|mysqldump|mysqladmin|mariadb|7z|unrar", &["-p"], Flag::Glued),
-    command("sshpass|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell", &["-p"], Flag::Value),
-    command("docker login|podman login|registry login|az login|oc login|cf login", &["-p"], Flag::Value),
+    command(
+        "sshpass|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell",
+        &["-p"],
+        Flag::Value,
+    ),
+    command(
+        "docker login|podman login|registry login|az login|oc login|cf login",
+        &["-p"],
+        Flag::Value,
+    ),
     command("sqlcmd|bcp|ipmitool|mosquitto_pub|mosquitto_sub|zip|unzip", &["-P"], Flag::Value),
     command("redis-cli|valkey-cli", &["-a", "AUTH", "auth"], Flag::Value),
     command("ldapsearch|ldapadd|ldapmodify", &["-w"], Flag::Value),
@@ -145,7 +177,10 @@ pub struct Call {
 }
 
 pub const CALLS: &[Call] = &[
-    Call { names: "auth(|auth=(|auth = (|auth: [|credential(|credentials(|authentication(", arguments: 2 },
+    Call {
+        names: "auth(|auth=(|auth = (|auth: [|credential(|credentials(|authentication(",
+        arguments: 2,
+    },
     Call { names: "login(|authenticate(|authenticator(|authprovider(|signin(", arguments: 2 },
     Call { names: "getconnection(|mysql_connect(|new pdo(", arguments: 3 },
 ];

@@ -97,7 +97,8 @@ pub static CONTINUATIONS: Words = Words::new(
 );
 
 /// What comes right before a value in a sentence.
-pub static LINKS: Words = Words::new("is was are be to as equals reads becomes remains 's ist est es");
+pub static LINKS: Words =
+    Words::new("is was are be to as equals reads becomes remains 's ist est es");
 
 /// What may stand between such a word and the value.
 pub static FILLERS: Words =
@@ -110,8 +111,9 @@ pub static SCHEMES: Words = Words::new(
 );
 
 /// A call with one of these names only wraps its argument: `String::from("…")`.
-pub static WRAPPERS: Words =
-    Words::new("from new str string byte bytes some of encode decode secret sensitive text literal");
+pub static WRAPPERS: Words = Words::new(
+    "from new str string byte bytes some of encode decode secret sensitive text literal",
+);
 
 /// The prefixes of digests and of objects' ids, which look like the tokens of unknown issuers.
 pub static ID_PREFIXES: Words = Words::new(

@@ -20,9 +20,12 @@ pub fn lines(file: &str) -> impl Iterator<Item = &str> {
 
 pub fn expand(line: &str, random: &mut Rng) -> Case {
     let mut marked = String::new();
-    for (index, part) in line.replace('⏎', "\n").replace('⇥', "\t").split(['«', '»']).enumerate() {
+    for (index, part) in line.replace('⏎', "\n").replace('⇥', "\t").split(['«', '»']).enumerate()
+    {
         match part.split_once(' ').filter(|_| index % 2 == 1) {
-            Some((alphabet, length)) => marked += &generate(alphabet, length.parse().unwrap(), random),
+            Some((alphabet, length)) => {
+                marked += &generate(alphabet, length.parse().unwrap(), random)
+            }
             None => marked += part,
         }
     }

@@ -19,7 +19,8 @@ fn failures<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
             .map(|case| (redact(&case.text, &[]), case.masked))
             .filter_map(|(masked, expected)| (masked != expected).then_some(masked))
             .collect();
-        (wrong.len() > DRAWS / 10).then(|| format!("{line}\n    {} times: {:?}", wrong.len(), wrong[0]))
+        (wrong.len() > DRAWS / 10)
+            .then(|| format!("{line}\n    {} times: {:?}", wrong.len(), wrong[0]))
     };
     lines.filter_map(failure).collect()
 }
@@ -75,7 +76,10 @@ fn findings_name_their_kind_and_class() {
     let found = find(&case::expand(line, &mut Rng::with_seed(1)).text);
     let kinds: Vec<_> = found.iter().map(|finding| (finding.kind, finding.class)).collect();
     let credential = |kind| (kind, Class::Credential);
-    assert_eq!(kinds, [credential("github-token"), credential("password"), ("email", Class::Personal)]);
+    assert_eq!(
+        kinds,
+        [credential("github-token"), credential("password"), ("email", Class::Personal)]
+    );
 }
 
 #[test]

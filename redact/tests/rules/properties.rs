@@ -8,13 +8,35 @@ use crate::{HARMLESS, SECRETS, case};
 #[test]
 fn findings_are_in_order_and_masking_twice_changes_nothing() {
     let lines: Vec<&str> = case::lines(SECRETS).chain(case::lines(HARMLESS)).collect();
-    let joints = ["", "", " ", "\n", "\r\n", "\"", "'", "\\", "=", ":", "@", "é", "密码", "😀", "[REDACTED]"];
+    let joints = [
+        "",
+        "",
+        " ",
+        "\n",
+        "\r\n",
+        "\"",
+        "'",
+        "\\",
+        "=",
+        ":",
+        "@",
+        "é",
+        "密码",
+        "😀",
+        "[REDACTED]",
+    ];
     let mut random = Rng::with_seed(7);
     for _ in 0..30_000 {
         let mut text = String::new();
         for _ in 0..random.usize(1..8) {
             let whole = case::expand(lines[random.usize(..lines.len())], &mut random).text;
-            let mut cut = |or| if random.bool() { or } else { whole.floor_char_boundary(random.usize(..=whole.len())) };
+            let mut cut = |or| {
+                if random.bool() {
+                    or
+                } else {
+                    whole.floor_char_boundary(random.usize(..=whole.len()))
+                }
+            };
             let (one, other) = (cut(0), cut(whole.len()));
             text += &whole[one.min(other)..one.max(other)];
             text += joints[random.usize(..joints.len())];
@@ -31,9 +53,34 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
 #[test]
 fn a_secret_after_a_flood_is_found() {
     let units = [
-        "a", "a-", "1", "1 ", "@", "a@", "://", "://a:", "sk-", "eyJ", "eyJaaaaaaaaaaaa-", "key=", "key,",
-        "password=\"", "password=“", "password is ", "密码", "cookie=a=", "cookie: a=b; ", "mysql ", "kind: Secret\n",
-        "-----BEGIN PRIVATE KEY-----", "token,key\n", "a@b.co ", "pwd=a1b2 ", "AKIA", "+1", "://hooks.slack.com/",
+        "a",
+        "a-",
+        "1",
+        "1 ",
+        "@",
+        "a@",
+        "://",
+        "://a:",
+        "sk-",
+        "eyJ",
+        "eyJaaaaaaaaaaaa-",
+        "key=",
+        "key,",
+        "password=\"",
+        "password=“",
+        "password is ",
+        "密码",
+        "cookie=a=",
+        "cookie: a=b; ",
+        "mysql ",
+        "kind: Secret\n",
+        "-----BEGIN PRIVATE KEY-----",
+        "token,key\n",
+        "a@b.co ",
+        "pwd=a1b2 ",
+        "AKIA",
+        "+1",
+        "://hooks.slack.com/",
     ];
     for unit in units {
         let text = format!("{}\n\n.\npassword=hunter2", unit.repeat(300_000 / unit.len()));
