@@ -18,6 +18,7 @@ const DESKTOP: &[(&str, bool)] = &[
     ("XAUTHORITY", true),
     ("XDG_RUNTIME_DIR", true),
     ("DBUS_SESSION_BUS_ADDRESS", false),
+    ("LANG", true),
     ("GTK_IM_MODULE", true),
     ("XMODIFIERS", true),
     ("BROWSER", false),

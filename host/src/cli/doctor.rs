@@ -156,6 +156,7 @@ fn entry(client: &Client, path: &Path, entry: &Entry, fix: &str) -> Finding {
         return Problem(format!("{subject} runs a program that has gone. Run `{fix}`."));
     }
     let Waits { client, dialog, call_limit } = entry.waits;
+    let client = if client == 0 { "under 1".into() } else { client.to_string() };
     let waits = format!("{subject} has a timeout of {client} s, and the dialog one of {dialog} s.");
     match call_limit {
         _ if entry.waits.can_lose_a_reply() => Problem(format!(

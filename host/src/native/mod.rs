@@ -181,6 +181,7 @@ impl fmt::Display for Native {
 }
 
 /// One run of the dialog program.
+#[derive(Default)]
 struct Invocation {
     arguments: Vec<String>,
     variables: Vec<(&'static str, String)>,

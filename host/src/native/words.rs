@@ -6,6 +6,7 @@ use super::Prompt;
 
 pub struct Words {
     pub send: &'static str,
+    pub send_with_mnemonic: &'static str,
     pub cancel: &'static str,
     pub back: &'static str,
     pub next: &'static str,
@@ -24,6 +25,7 @@ pub struct Words {
 
 const ENGLISH: Words = Words {
     send: "Send",
+    send_with_mnemonic: "_Send",
     cancel: "Cancel",
     back: "Go back",
     next: "Next",
@@ -42,6 +44,7 @@ const ENGLISH: Words = Words {
 
 const CHINESE: Words = Words {
     send: "发送",
+    send_with_mnemonic: "发送(_S)",
     cancel: "取消",
     back: "返回",
     next: "下一步",

@@ -31,7 +31,7 @@ pub async fn ask(
     let words = Words::of(prompt.language);
     let reading = words::reading(prompt);
     if prompt.draft.is_empty() {
-        let (button, _) = pressed(native.run(message(prompt, &reading, words.reply)).await?)?;
+        let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
         if button != Ending::Sent {
             return Ok(button);
         }
@@ -41,7 +41,7 @@ pub async fn ask(
     }
     let behind = async {
         // Closing this window must not take the reply with it, so its ending means nothing.
-        let _ = native.run(reference(prompt, &reading)).await;
+        let _ = native.run(message(prompt, &reading, words.hide)).await;
         std::future::pending().await
     };
     let in_front = async {
@@ -59,7 +59,8 @@ async fn answer(
     draft: &mut Draft,
 ) -> Result<Ending, NativeError> {
     for (index, question) in prompt.questions.iter().enumerate() {
-        if question.options.is_empty() {
+        // Going back from the secret warning concerns only the text.
+        if question.options.is_empty() || !prompt.draft.is_empty() {
             continue;
         }
         let window = list(prompt, index, &draft.selected[index]);
@@ -71,7 +72,8 @@ async fn answer(
             NativeError::Failed("zenity gave a choice that was not offered".into())
         })?;
     }
-    let window = reply(prompt, &draft.text, super::seconds_until(deadline));
+    let send = send_label(native, Words::of(prompt.language)).await?;
+    let window = reply(prompt, &draft.text, send, super::seconds_until(deadline));
     let (button, printed) = pressed(native.run(window).await?)?;
     draft.text = printed;
     Ok(button)
@@ -91,7 +93,8 @@ pub async fn confirm_secrets(
         format!("--text={warning}"),
         format!("--extra-button={}", words.keep),
     ];
-    let window = window(words.secrets_title, [words.mask, words.back], language, arguments, "");
+    let window =
+        window(words.secrets_title, [words.mask, words.back], language, arguments, "");
     Ok(match pressed(native.run(window).await?)? {
         (Ending::Sent, _) => SecretPolicy::Mask,
         // An extra button exits as Cancel does, and prints its label.
@@ -100,30 +103,22 @@ pub async fn confirm_secrets(
     })
 }
 
-fn message(prompt: &Prompt<'_>, reading: &str, forward: &str) -> Invocation {
-    let buttons = [forward, Words::of(prompt.language).cancel];
-    window(prompt.title, buttons, prompt.language, text_view(reading_size(reading)), reading)
-}
-
-/// The message again, to look at while answering. zenity insists on two buttons.
-fn reference(prompt: &Prompt<'_>, reading: &str) -> Invocation {
-    let words = Words::of(prompt.language);
-    let buttons = [words.reply, words.hide];
-    window(prompt.title, buttons, prompt.language, text_view(reading_size(reading)), reading)
-}
-
-fn reading_size(reading: &str) -> (usize, usize) {
+fn message(prompt: &Prompt<'_>, reading: &str, decline: &str) -> Invocation {
     let lines: usize = reading.lines().map(|line| 1 + line.len() / 90).sum();
-    (780, (180 + 20 * lines).clamp(260, 680))
+    let size = (800, (180 + 20 * lines).clamp(260, 680));
+    // Code and tables are laid out with spaces.
+    let arguments = text_view(size).chain(["--font=Monospace".into()]);
+    let buttons = [Words::of(prompt.language).reply, decline];
+    window(prompt.title, buttons, prompt.language, arguments, reading)
 }
 
-fn reply(prompt: &Prompt<'_>, draft: &str, seconds: u64) -> Invocation {
+fn reply(prompt: &Prompt<'_>, draft: &str, send: &str, seconds: u64) -> Invocation {
     let words = Words::of(prompt.language);
     let chose = prompt.questions.iter().any(|question| !question.options.is_empty());
     let title = if chose { words.anything_to_add } else { words.your_reply };
     let arguments =
-        text_view((620, 300)).chain(["--editable".into(), format!("--timeout={seconds}")]);
-    window(title, [words.send, words.cancel], prompt.language, arguments, draft)
+        text_view((620, 340)).chain(["--editable".into(), format!("--timeout={seconds}")]);
+    window(title, [send, words.cancel], prompt.language, arguments, draft)
 }
 
 fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
@@ -141,33 +136,40 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
     if let Some((end, _)) = asked.char_indices().nth(LONGEST_LIST_QUESTION) {
         asked.replace_range(end.., "…");
     }
-    let mut rows = String::new();
-    let mut row = |ticked: bool, key: &str, label: &str| {
-        let tick = if ticked { "TRUE" } else { "FALSE" };
-        rows.push_str(&format!("{tick}\n{key}\n{asked} \n{label} \n"));
-    };
+    let row = |key: &str, label: &str| format!("{key}\n{asked} \n{label} \n");
+    // With radio buttons, a click on an option's words highlights it and chooses nothing. So a single
+    // choice is a plain list, and the row that zenity highlights at first stands for no choice.
+    let mut rows = if question.multiple { String::new() } else { row(NO_CHOICE, words.no_choice) };
     for (position, choice) in question.options.iter().enumerate() {
-        row(selected.contains(&position), &position.to_string(), &words::option(choice));
+        if question.multiple {
+            rows += if selected.contains(&position) { "TRUE\n" } else { "FALSE\n" };
+        }
+        rows += &row(&position.to_string(), &words::option(choice));
     }
-    if !question.multiple {
-        // A radio button can't be cleared any other way.
-        row(false, NO_CHOICE, words.no_choice);
-    }
-    let (kind, hint) = match question.multiple {
-        true => ("--checklist", words.pick_any),
-        false => ("--radiolist", words.pick_one),
-    };
+    let (hint, key) = if question.multiple { (words.pick_any, 2) } else { (words.pick_one, 1) };
     let progress = match prompt.questions.len() {
         1 => String::new(),
         count => format!("{}/{count}  ", index + 1),
     };
-    let hidden = if asked.is_empty() { "--hide-column=2,3" } else { "--hide-column=2" };
-    let fixed = ["--list", kind, hidden, "--hide-header", "--print-column=2", "--width=620"];
-    let arguments = fixed.into_iter().chain(["--column= "; 4]).map(String::from).chain([
-        format!("--height={}", (260 + 30 * question.options.len()).min(640)),
+    let hidden = if asked.is_empty() { format!("{key},{}", key + 1) } else { key.to_string() };
+    let fixed = ["--list", "--hide-header", "--width=620"].into_iter();
+    let columns = std::iter::repeat_n("--column= ", key + 2);
+    let ticks = question.multiple.then_some("--checklist");
+    let arguments = fixed.chain(columns).chain(ticks).map(String::from).chain([
+        format!("--print-column={key}"),
+        format!("--hide-column={hidden}"),
+        format!("--height={}", (320 + 30 * question.options.len()).min(640)),
         format!("--text={progress}{hint}"),
     ]);
     window(prompt.title, [words.next, words.cancel], prompt.language, arguments, &rows)
+}
+
+/// zenity 3 sends on Ctrl+Enter, and would print a mnemonic's underscore. zenity 4 has no key but
+/// a mnemonic.
+async fn send_label(native: &Native, words: &Words) -> Result<&'static str, NativeError> {
+    let arguments = vec!["--version".into()];
+    let version = native.run(Invocation { arguments, ..Invocation::default() }).await?.stdout;
+    Ok(if version.starts_with(b"3.") { words.send } else { words.send_with_mnemonic })
 }
 
 fn window(
@@ -229,10 +231,9 @@ mod tests {
         let prompt = prompt("private", &questions);
         let reading = words::reading(&prompt);
         for window in [
-            message(&prompt, &reading, "Reply"),
-            reference(&prompt, &reading),
+            message(&prompt, &reading, "Cancel"),
             list(&prompt, 0, &[]),
-            reply(&prompt, "private", 9),
+            reply(&prompt, "private", "Send", 9),
         ] {
             assert!(window.input.contains("private"));
             assert!(!window.arguments.concat().contains("private"));
@@ -240,13 +241,10 @@ mod tests {
     }
 
     #[test]
-    fn a_list_has_four_lines_a_row_and_ticks_only_what_the_person_did() {
+    fn a_list_has_a_line_a_cell_and_starts_on_no_choice() {
         let questions = [question("Q", &["a\r\nTRUE", "b"], false), question("", &["c"], true)];
         let prompt = prompt("", &questions);
-        assert_eq!(
-            list(&prompt, 0, &[]).input,
-            "FALSE\n0\nQ \na TRUE \nFALSE\n1\nQ \nb \nFALSE\n-\nQ \n(no choice) \n"
-        );
+        assert_eq!(list(&prompt, 0, &[]).input, "-\nQ \n(no choice) \n0\nQ \na TRUE \n1\nQ \nb \n");
         assert_eq!(list(&prompt, 1, &[0]).input, "TRUE\n0\n \nc \n");
     }
 
