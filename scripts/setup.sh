@@ -106,10 +106,10 @@ need_desktop() {
     fail "install these packages, as Debian names them: sudo apt-get install ${missing[*]}"
 }
 
-# build [CARGO_OPTION...]: makes target/release/askback. --workspace and --examples make cargo pick
-# the features that `cargo test --workspace` does, so that no dependency is compiled twice.
+# Makes target/release/askback. With --workspace and --examples, cargo picks the features
+# that `cargo test --workspace` does, so that no dependency is compiled twice.
 build() {
-  (cd "$root" && cargo build --release --locked --workspace --bin askback --examples "$@")
+  (cd "$root" && cargo build --release --locked --workspace --bin askback --examples)
 }
 
 sha256() { if have shasum; then shasum --algorithm 256 "$@"; else sha256sum "$@"; fi; }
