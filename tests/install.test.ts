@@ -1,0 +1,164 @@
+// `askback install`, `uninstall`, `doctor` and the rest of setting up, in a home folder of their own.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { dirname, join } from "node:path";
+import { type TestContext, test } from "node:test";
+import { connect } from "./support/client.ts";
+import { BINARY, command, type Env, type Machine, machine } from "./support/machine.ts";
+
+const FILES = {
+  "claude-code": ".claude.json",
+  "claude-desktop": ".config/Claude/claude_desktop_config.json",
+  codex: ".codex/config.toml",
+  cursor: ".cursor/mcp.json",
+  windsurf: ".codeium/windsurf/mcp_config.json",
+  vscode: ".config/Code/User/mcp.json",
+  "gemini-cli": ".gemini/settings.json",
+  cline: ".config/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
+  zed: ".config/zed/settings.json",
+  opencode: ".config/opencode/opencode.json",
+  zcode: ".zcode/cli/config.json",
+};
+
+const run = (t: TestContext, on: Machine, ...args: string[]) => command(t, on, args, "").done;
+const read = (path: string) => fs.readFileSync(path, "utf8");
+
+function write(on: Machine, file: string, content: string | Buffer): string {
+  const path = join(on.home, file);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(path, content);
+  return path;
+}
+
+/** A machine with a model that answers with `status`. */
+async function withModel(t: TestContext, status: number, env: Env = {}): Promise<Machine> {
+  const body = JSON.stringify({ choices: [{ message: { content: "{}" }, finish_reason: "stop" }] });
+  const model = createServer((_, response) => response.writeHead(status).end(body));
+  await once(model.listen(0, "127.0.0.1"), "listening");
+  t.after(() => void model.close());
+  const base = `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`;
+  return machine(t, { LLM_API_BASE: base, SSH_CONNECTION: "remote", ...env });
+}
+
+test("every client is set up once, passes the doctor, and is removed again", async (t) => {
+  const on = await withModel(t, 200);
+  for (const [client, file] of Object.entries(FILES)) {
+    const path = join(on.home, file);
+    const printed = await run(t, on, "install", client, "--print");
+    assert.ok(!fs.existsSync(path));
+    assert.ok((await run(t, on, "install", client)).stdout.includes(path));
+    assert.equal(read(path).trim(), printed.stdout.trim());
+    assert.ok(read(path).includes(fs.realpathSync(BINARY)));
+
+    const { ino } = fs.statSync(path);
+    assert.match((await run(t, on, "install", client)).stdout, /already/);
+    assert.equal(fs.statSync(path).ino, ino);
+  }
+  const doctor = await run(t, on, "doctor");
+  assert.equal(doctor.code, 0, doctor.stdout);
+  for (const [client, file] of Object.entries(FILES)) {
+    assert.ok(doctor.stdout.includes(file));
+    assert.match((await run(t, on, "uninstall", client)).stdout, /^Removed/);
+    assert.doesNotMatch(read(join(on.home, file)), /askback/);
+    assert.match((await run(t, on, "uninstall", client)).stdout, /not set up/);
+  }
+});
+
+test("what install writes starts a server whose calls can outlive the client's patience", async (t) => {
+  const on = machine(t);
+  const settings = write(on, "my settings.env", "ASKBACK_TOOLS=feedback\n");
+  await run(t, on, "install", "Claude Desktop", "--env-file", "my settings.env");
+  const { args, env } = JSON.parse(read(join(on.home, FILES["claude-desktop"]))).mcpServers.askback;
+  assert.deepEqual(args, ["--env-file", settings]);
+  const { tools } = await connect(t, { args, env });
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), [
+    "await_feedback",
+    "interactive_feedback",
+  ]);
+});
+
+test("links, permissions and comments are kept", async (t) => {
+  const on = machine(t);
+  const before = '// mine\n{\n  "context_servers": {\n    "b": {}, // keep\n  },\n}\n';
+  const target = write(on, "dotfiles/zed.json", before);
+  fs.chmodSync(target, 0o640);
+  const link = join(on.home, FILES.zed);
+  fs.mkdirSync(dirname(link), { recursive: true });
+  fs.symlinkSync("../../dotfiles/zed.json", link);
+
+  await run(t, on, "install", "zed");
+  assert.match(read(target), /askback/);
+  assert.ok(fs.lstatSync(link).isSymbolicLink());
+  assert.equal(fs.statSync(target).mode & 0o777, 0o640);
+  assert.deepEqual(fs.readdirSync(dirname(target)), ["zed.json"]);
+  await run(t, on, "uninstall", "zed");
+  assert.equal(read(target), before);
+
+  fs.rmSync(target);
+  await run(t, on, "install", "zed");
+  assert.ok(fs.lstatSync(link).isSymbolicLink());
+  assert.equal(fs.statSync(target).mode & 0o777, 0o600);
+});
+
+test("a file that can't be edited safely is left as it is", async (t) => {
+  const on = machine(t);
+  for (const [content, mode, cause] of [
+    [Buffer.from('{\n"key": "hunter2",,\n}'), 0o644, /not valid JSON.*line 2/],
+    [Buffer.from("\ufeff{}", "utf16le"), 0o644, /not UTF-8/],
+    [Buffer.from("{}"), 0o444, /read-only/],
+  ] as const) {
+    const path = write(on, FILES.cursor, content);
+    fs.chmodSync(path, mode);
+    const { code, stderr } = await run(t, on, "install", "cursor");
+    assert.equal(code, 2);
+    assert.match(stderr, cause);
+    assert.ok(stderr.includes(path) && !stderr.includes("hunter2"));
+    assert.deepEqual(fs.readFileSync(path), content);
+    assert.deepEqual(fs.readdirSync(dirname(path)), ["mcp.json"]);
+  }
+  assert.match((await run(t, on, "install", "emacs")).stderr, /unknown client.*claude-code/);
+});
+
+test("the doctor names each problem with its fix, and shows no key", async (t) => {
+  const on = await withModel(t, 401, { LLM_API_KEY: "my-model-key", FEEDBACK_THEME: "pink" });
+  delete on.env.FEEDBACK_BROWSER;
+  const feedback = { command: "askback", timeout: 600 };
+  write(on, FILES["gemini-cli"], JSON.stringify({ mcpServers: { feedback } }));
+  const project = write(on, ".vscode/mcp.json", '{"servers": {"askback": {"command": "/gone"}}}');
+
+  const { code, stdout, stderr } = await run(t, on, "doctor");
+  assert.equal(code, 1);
+  assert.doesNotMatch(stdout + stderr, /my-model-key/);
+  assert.match(stdout, /FEEDBACK_TIMEOUT +300\n/);
+  assert.match(stdout, /ok +A test message was rendered/);
+  const problems = stdout.split("\n").filter((line) => line.includes("PROBLEM"));
+  const fixes = [
+    /FEEDBACK_THEME/,
+    /ssh -L/,
+    /has gone.*--config/,
+    /`askback install gemini-cli`/,
+    /LLM_API_KEY/,
+  ];
+  assert.equal(problems.length, fixes.length, stdout);
+  for (const [index, fix] of fixes.entries()) assert.match(problems[index], fix);
+
+  await run(t, on, "install", "gemini-cli");
+  await run(t, on, "install", "vscode", "--config", project);
+  assert.match((await run(t, on, "doctor")).stdout, /\n3 problems/);
+});
+
+test("help names every setting, and completions every client", async (t) => {
+  const on = await withModel(t, 200);
+  const help = (await run(t, on, "--help")).stdout;
+  const settings = (await run(t, on, "doctor")).stdout.match(/(?<=^ {2})[A-Z]+_[A-Z_]+/gm) ?? [];
+  assert.ok(settings.length > 15);
+  for (const name of settings) assert.ok(help.includes(`  ${name} `), name);
+  for (const shell of ["bash", "zsh"]) {
+    const { stdout } = await run(t, on, "completions", shell);
+    assert.ok(stdout.includes(Object.keys(FILES).join(" ")), shell);
+  }
+});

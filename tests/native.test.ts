@@ -1,0 +1,249 @@
+// Native dialogs: real zenity on a virtual display, and the other systems' scripts as far as they
+// can be taken on Linux.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type TestContext, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Script } from "node:vm";
+import { connect } from "./support/client.ts";
+import { commandLine, type Desktop, desktop } from "./support/desktop.ts";
+import { type Env, ROOT, until } from "./support/machine.ts";
+
+const MESSAGE = /--ok-label=Reply… --cancel-label=Cancel/;
+const REPLY = /--editable/;
+
+async function start(t: TestContext, env: Env = {}) {
+  const screen = await desktop(t);
+  // No locale is passed on, just as with a real client.
+  const server = await connect(t, {
+    env: { FEEDBACK_UI: "native", DISPLAY: screen.display, ...env },
+  });
+  return { screen, server };
+}
+
+/** Where zenity 3 and 4 draw their last button, and the rows of a list. */
+async function layout(screen: Desktop) {
+  const old = (await screen.run("zenity", "--version")).startsWith("3.");
+  return old
+    ? { button: -25, row: 48, step: 25, tick: 26 }
+    : { button: -50, row: 152, step: 22, tick: 42 };
+}
+
+async function accept(screen: Desktop) {
+  await screen.click(-60, (await layout(screen)).button);
+}
+
+async function pick(screen: Desktop, rows: readonly number[]) {
+  const { row, step, tick } = await layout(screen);
+  // zenity fills a list after showing it, and gives no sign of having finished.
+  await sleep(1000);
+  for (const position of rows) await screen.click(tick, row + step * position);
+}
+
+async function openReply(screen: Desktop) {
+  await screen.next(MESSAGE);
+  await accept(screen);
+  return screen.next(REPLY);
+}
+
+test("the message is shown as text, and only the reply comes back", async (t) => {
+  const { screen, server } = await start(t, { LLM_API_KEY: "model-key" });
+  const result = server.ask("**Keep** `file_name_here` when x < 3 & <b 中文 \\n $(id)?");
+  const window = await screen.next(MESSAGE);
+  assert.match(window.title, /^askback · test-agent/);
+  assert.equal(await screen.copy(), "Keep file_name_here when x < 3 & <b 中文 \\n $(id)?");
+  assert.doesNotMatch(window.words, /file_name_here/);
+  assert.doesNotMatch(readFileSync(`/proc/${window.pid}/environ`, "utf8"), /model-key/);
+
+  await accept(screen);
+  await screen.next(REPLY);
+  const reply = "  是的 😀\r\n\n--help | %s \\n\t\n";
+  await screen.paste(reply);
+  await accept(screen);
+  assert.deepEqual((await result).structuredContent, {
+    submitted: true,
+    response: reply,
+    timedOut: false,
+  });
+});
+
+test("an empty reply is an answer, but stray keys are not", async (t) => {
+  const { screen, server } = await start(t);
+  const result = server.ask("Go?");
+  const window = await openReply(screen);
+  await screen.key("Return", "space", "BackSpace", "BackSpace");
+  assert.ok(commandLine(window.pid));
+  await accept(screen);
+  assert.deepEqual((await result).structuredContent, {
+    submitted: true,
+    response: "",
+    timedOut: false,
+  });
+});
+
+test("a million characters can be read, and stay on screen beside the reply", async (t) => {
+  const { screen, server } = await start(t);
+  const message = `${`${"字 word ".repeat(14)}.\n`.repeat(9_999)}`.padEnd(1e6, "z");
+  const result = server.ask(message);
+  await screen.next(MESSAGE);
+  assert.ok((await screen.copy()) === message);
+  await accept(screen);
+  await screen.next(REPLY);
+  await until(async () => (await screen.windows()).length === 2);
+  await screen.key("y");
+  await accept(screen);
+  assert.equal((await result).structuredContent.response, "y");
+  await until(async () => (await screen.windows()).length === 0);
+});
+
+test("choices start empty, and come back with the reply", async (t) => {
+  const { screen, server } = await start(t);
+  const questions = [
+    { question: "Which <b>store</b>?", options: ["a|b", "TRUE", "--help"] },
+    { question: "Why?" },
+    { question: "Where?", options: ["东", "南", "西"], multiSelect: true },
+    { question: "When?", options: ["now", "later"] },
+  ];
+  const result = server.ask({ message: "Some choices", questions });
+  await screen.next(MESSAGE);
+  assert.match(await screen.copy(), /1\. Which <b>store<\/b>\?\n +• a\|b\n.*2\. Why\?/s);
+  await accept(screen);
+  for (const [list, rows] of [
+    ["1/4", [3]],
+    ["3/4", [0, 2]],
+    ["4/4", []],
+  ] as const) {
+    await screen.next(new RegExp(`--text=${list}`));
+    await pick(screen, rows);
+    await accept(screen);
+  }
+  await screen.next(REPLY);
+  await screen.key("o", "k");
+  await accept(screen);
+  const { answers, response } = (await result).structuredContent;
+  assert.deepEqual(
+    answers.map((it: { selected: string[] }) => it.selected),
+    [["--help"], [], ["东", "西"], []],
+  );
+  assert.match(response, /--help.*ok$/s);
+});
+
+test("a secret stops the first send, and going back keeps the reply", async (t) => {
+  const { screen, server } = await start(t);
+  const reply = `use ghp_${randomBytes(60).toString("base64").replace(/\W/g, "").slice(0, 36)}`;
+  for (const [button, expected] of [
+    ["mask", "use [REDACTED]"],
+    ["keep", reply],
+  ] as const) {
+    const result = server.ask(`Token to ${button}?`);
+    await openReply(screen);
+    await screen.paste(reply);
+    await accept(screen);
+    assert.doesNotMatch((await screen.next(/holds a secret/)).words, /ghp_/);
+    // The default button goes back, so that a key still held from sending lets nothing out.
+    await screen.key("Return");
+    await screen.next(REPLY);
+    assert.equal(await screen.copy(), reply);
+    await accept(screen);
+    await screen.next(/holds a secret/);
+    await screen.key(...(button === "mask" ? ["Tab"] : ["Tab", "Tab"]), "space");
+    assert.equal((await result).structuredContent.response, expected);
+  }
+});
+
+test("cancelling, closing, crashing and losing the display end differently", async (t) => {
+  const { screen, server } = await start(t);
+  const ending = async (end: (pid: number) => unknown) => {
+    const result = server.ask("Go?");
+    await end((await screen.next(MESSAGE)).pid);
+    return (await result).content[0].text as string;
+  };
+  assert.equal(await ending(() => screen.key("Escape")), "User cancelled");
+  assert.equal(await ending(() => screen.key("alt+F4")), "User cancelled");
+  assert.match(await ending((pid) => process.kill(pid, "SIGKILL")), /^Dialog error: .*SIGKILL/);
+  assert.match(await ending(() => screen.stop()), /^Dialog error: the native dialog failed/);
+  assert.match((await server.ask("Again?")).content[0].text as string, /^Dialog error: .*display/);
+});
+
+test("with no display, the error says what to set", async (t) => {
+  const server = await connect(t, { env: { FEEDBACK_UI: "native", SSH_CONNECTION: "remote" } });
+  const result = await server.ask("Go?");
+  assert.equal(result.isError, true);
+  assert.match(result.structuredContent.error, /no display.*DISPLAY.*ssh -L/);
+});
+
+test("a timeout sends nothing, and the same question offers the draft back", async (t) => {
+  const { screen, server } = await start(t, { FEEDBACK_TIMEOUT: "10" });
+  const result = server.ask("Go?");
+  await openReply(screen);
+  await screen.key("n", "o");
+  assert.deepEqual((await result).structuredContent, {
+    submitted: false,
+    response: "",
+    timedOut: true,
+  });
+  server.ask("Go?");
+  await openReply(screen);
+  assert.equal(await screen.copy(), "no");
+});
+
+test("the watchdog ends a dialog that is stuck", async (t) => {
+  const { screen, server } = await start(t, { FEEDBACK_TIMEOUT: "5" });
+  const result = server.ask("Go?");
+  const { pid } = await screen.next(MESSAGE);
+  process.kill(pid, "SIGSTOP");
+  assert.equal((await result).structuredContent.timedOut, true);
+  await until(() => !commandLine(pid));
+});
+
+test("no dialog outlives its call or its server", async (t) => {
+  const screen = await desktop(t);
+  for (const end of ["cancel", "close", "SIGTERM", "SIGKILL"]) {
+    const env = { FEEDBACK_UI: "auto", FEEDBACK_LANGUAGE: "zh", DISPLAY: screen.display };
+    const server = await connect(t, { env });
+    const call = new AbortController();
+    server.ask("继续吗？", { signal: call.signal });
+    const { pid } = await screen.next(/--ok-label=回复/);
+    if (end === "cancel") call.abort();
+    else if (end === "close") await server.close();
+    else process.kill(server.pid, end);
+    await until(() => !commandLine(pid));
+  }
+});
+
+test("the PowerShell script parses, and its text survives both ways", () => {
+  const text = ` 中文 😀 "'$(exit 9) \\/Date(1)\\/ ${"x".repeat(1e6)}\n`;
+  // Dot-sourcing parses the whole script, and draws nothing.
+  const program = `
+    . $env:DIALOG
+    $boxes = [Collections.ArrayList]::new()
+    [void]$boxes.Add(@())
+    [void]$boxes.Add(@([pscustomobject]@{ Checked = $true; Tag = 0 }))
+    [void]$boxes.Add(@(0..2 | ForEach-Object { [pscustomobject]@{ Checked = $_ -ne 1; Tag = $_ } }))
+    Write-Outcome $null (Read-Form).text.Replace("\`n", "\`r\`n") $boxes`;
+  const printed = execFileSync("pwsh", ["-NoProfile", "-NonInteractive", "-Command", program], {
+    input: JSON.stringify({ text }),
+    maxBuffer: 1 << 24,
+    env: {
+      ...process.env,
+      DIALOG: join(ROOT, "host/src/native/dialog.ps1"),
+      POWERSHELL_TELEMETRY_OPTOUT: "1",
+      POWERSHELL_UPDATECHECK: "Off",
+    },
+  });
+  assert.deepEqual(JSON.parse(printed.toString()), {
+    button: null,
+    text,
+    selected: [[], [0], [0, 2]],
+  });
+});
+
+test("the macOS script parses", () => {
+  assert.doesNotThrow(
+    () => new Script(readFileSync(join(ROOT, "host/src/native/dialog.js"), "utf8")),
+  );
+});

@@ -1,0 +1,123 @@
+// A desktop of the test's own: Xvfb, a window manager, a keyboard and a clipboard.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { type Scope, until } from "./machine.ts";
+
+export type Desktop = Awaited<ReturnType<typeof desktop>>;
+
+export async function desktop(t: Scope) {
+  const options = [
+    "-displayfd",
+    "1",
+    "-screen",
+    "0",
+    "1280x900x24",
+    "-nolisten",
+    "tcp",
+    "-noreset",
+  ];
+  const server = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
+  t.after(() => void server.kill());
+  const [number] = await once(server.stdout as Readable, "data");
+  const display = `:${parseInt(number, 10)}`;
+  const env = { DISPLAY: display, PATH: process.env.PATH, LC_ALL: "C.UTF-8" };
+  const run = async (program: string, ...args: string[]) =>
+    (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 26 })).stdout;
+  const x = (...args: string[]) => run("xdotool", ...args);
+
+  // Both this and xclip exit when the server does.
+  spawn("openbox", { env, stdio: "ignore" });
+  await until(() => x("get_num_desktops").catch(() => ""));
+
+  const clipboard = () => run("xclip", "-selection", "clipboard", "-out").catch(() => "");
+  /** Returns the process that holds the clipboard, which exits when a window takes it over. */
+  async function offer(text: string) {
+    const args = ["-selection", "clipboard", "-quiet"];
+    const owner = spawn("xclip", args, { env, stdio: ["pipe", "ignore", "ignore"] });
+    owner.stdin.end(text);
+    await until(async () => (await clipboard()) === text);
+    return owner;
+  }
+
+  const seen = new Set<number>();
+  return {
+    display,
+    x,
+    key: (...keys: string[]) => x("key", "--delay", "40", ...keys),
+    /** Clicks in the focused window. A negative offset counts from its right or bottom edge. */
+    async click(left: number, top: number) {
+      const [, width, height] =
+        /(\d+)x(\d+)/.exec(await x("getactivewindow", "getwindowgeometry")) ?? [];
+      const place = [left < 0 ? +width + left : left, top < 0 ? +height + top : top].map(String);
+      await x(
+        "getactivewindow",
+        "mousemove",
+        "--window",
+        "%1",
+        ...place,
+        "sleep",
+        "0.1",
+        "click",
+        "1",
+      );
+    },
+    run,
+    windows: async () =>
+      (await x("search", "--onlyvisible", "--class", "zenity").catch(() => ""))
+        .split("\n")
+        .filter(Boolean),
+    stop: () => server.kill(),
+
+    /** Waits until a window of a new process, whose title or arguments match, has the keyboard. */
+    async next(pattern: RegExp) {
+      const window = await until(async () => {
+        const focused = await x("getactivewindow", "getwindowpid", "getwindowname").catch(() => "");
+        const [pid, title] = focused.split("\n");
+        const words = pid && !seen.has(Number(pid)) && commandLine(Number(pid));
+        return words && pattern.test(`${title} ${words}`)
+          ? { pid: Number(pid), title, words }
+          : null;
+      });
+      seen.add(window.pid);
+      // GTK drops keys that come before it has handled the change of focus.
+      await sleep(250);
+      return window;
+    },
+
+    /** All the text of the focused box. */
+    async copy() {
+      const mark = `nothing copied ${Math.random()}`;
+      await offer(mark);
+      const copied = async () => {
+        await x("key", "ctrl+a", "ctrl+c");
+        const text = await clipboard();
+        return text !== mark && text;
+      };
+      return (await until(copied)) as string;
+    },
+
+    async paste(text: string) {
+      const owner = await offer(text);
+      await x("key", "ctrl+v");
+      // The paste has arrived once the box has something to copy back.
+      await until(async () => {
+        await x("key", "ctrl+a", "ctrl+c");
+        return owner.exitCode !== null;
+      });
+    },
+  };
+}
+
+/** Empty once the process has exited, whether or not it has been reaped. */
+export function commandLine(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+  } catch {
+    return "";
+  }
+}
