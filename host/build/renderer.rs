@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use crate::cargo;
 
-const GUESTS: [&str; 1] = ["askback-renderer"];
+const GUESTS: [&str; 2] = ["askback-renderer", "askback-colour"];
 
 /// Leaves `<guest>.cwasm` in `OUT_DIR` for each guest.
 pub fn build() {

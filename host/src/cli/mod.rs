@@ -5,6 +5,7 @@ mod clean;
 mod doctor;
 mod install;
 mod redact;
+mod render;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -39,6 +40,8 @@ enum Command {
     Redact(redact::Args),
     /// Mask a prompt's secrets, have a model edit it, and print the result as JSON
     Clean(clean::Args),
+    /// Print a message as the sandbox renders it
+    Render(render::Args),
     /// Add askback to a client's config, with timeouts that outlast the dialog
     ///
     /// Comments and other settings are kept, and running it again changes nothing. With
@@ -70,6 +73,7 @@ pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Ask(args) => ask::run(args, settings).await,
         Command::Redact(args) => redact::run(args, &settings),
         Command::Clean(args) => clean::run(args, settings).await,
+        Command::Render(args) => render::run(args).await,
         Command::Install(args) => install::install(args, &settings, cli.env_file.as_deref()),
         Command::Uninstall(target) => install::uninstall(target),
         Command::Doctor => doctor::run(settings).await,

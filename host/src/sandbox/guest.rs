@@ -88,6 +88,10 @@ pub struct Guest {
 }
 
 impl Guest {
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::SeqCst)
+    }
+
     /// A fresh instance. It is given no imports, so it can do nothing but compute.
     pub fn instantiate(&self) -> Result<Instance, Fallback> {
         let memory = MemoryLimit { bytes: self.limits.memory, large: None };
@@ -96,7 +100,7 @@ impl Guest {
         store.set_fuel(self.limits.fuel).map_err(could_not_start)?;
         store.set_epoch_deadline(1);
         // The deadline counts from the current epoch, so it would miss a stop that came before it.
-        if self.stopped.load(Ordering::SeqCst) {
+        if self.is_stopped() {
             return Err(Fallback::Time);
         }
         let instance = wasmtime::Instance::new(&mut store, &self.module, &[]).map_err(cause)?;

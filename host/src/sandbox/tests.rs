@@ -1,10 +1,236 @@
 //! Drives the real guests to each limit and past it.
 
+use std::time::Duration;
+
+use super::colours::{COLOUR, colours_within};
 use super::*;
+
+/// The limits without the clock, so that a busy machine can't change a result.
+const UNHURRIED: Limits = Limits { time: Duration::from_secs(120), ..LIMITS };
+
+const LANGUAGES: &str = include_str!("languages.txt");
+
+async fn check_fallback(message: &str, limits: Limits, expected: Fallback) {
+    let rendered = html_within(message.into(), limits).await;
+    assert_eq!(rendered.fallback, Some(expected));
+    assert!(text(&rendered.html) == message, "the fallback is the whole source");
+}
+
+/// What a browser would give as `textContent`.
+fn text(html: &str) -> String {
+    let text: String =
+        html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", "\u{A0}").replace("&amp;", "&")
+}
+
+fn fence(language: &str, code: &str) -> String {
+    format!("~~~~{language}\n{code}\n~~~~\n")
+}
+
+/// The indexes of the blocks that got colours.
+async fn coloured(message: &str, limits: Limits) -> Vec<usize> {
+    let html = html_within(message.into(), UNHURRIED).await.html;
+    let colours = colours_within(&html, limits).await;
+    assert!(text(&colours.apply(&html)) == text(&html), "colours change no text");
+    colours.0.into_iter().map(|(index, _)| index).collect()
+}
+
+/// A line on which the JavaScript grammar backtracks until its fuel is gone.
+fn slow_block() -> String {
+    fence("js", &"a".repeat(6000))
+}
 
 #[tokio::test]
 async fn a_message_is_rendered() {
-    let rendered = html("a <script> tag".into()).await;
-    assert_eq!(rendered.fallback, None);
-    assert!(rendered.html.contains("a &lt;script&gt; tag"));
+    let rendered = html("A *lone* <script> tag".into()).await;
+    assert_eq!(
+        (&*rendered.html, rendered.fallback),
+        ("<p>A <em>lone</em> &lt;script&gt; tag</p>\n", None)
+    );
+    assert_eq!(plain("A *lone* <script> tag".into()).await, "A lone <script> tag");
+}
+
+#[test]
+fn the_guests_import_nothing() {
+    let engine = engine::new(env!("ASKBACK_TARGET")).unwrap();
+    for compiled in [RENDERER, COLOUR] {
+        // SAFETY: the bytes are from the build script.
+        let module = unsafe { wasmtime::Module::deserialize(&engine, compiled) }.unwrap();
+        assert_eq!(module.imports().count(), 0);
+    }
+}
+
+#[tokio::test]
+async fn past_the_fuel() {
+    let limits = Limits { fuel: 2_000_000, ..UNHURRIED };
+    assert_eq!(html_within("<b> *a*".into(), limits).await.fallback, None);
+    check_fallback(&"<b> *a* ".repeat(5000), limits, Fallback::Time).await;
+}
+
+#[tokio::test]
+async fn past_the_time() {
+    for time in [Duration::ZERO, Duration::from_millis(10)] {
+        check_fallback(&"*a* & ".repeat(150_000), Limits { time, ..LIMITS }, Fallback::Time).await;
+    }
+}
+
+#[tokio::test]
+async fn past_the_memory() {
+    check_fallback(
+        &"*a*b".repeat(250_000),
+        Limits { memory: 32 << 20, ..UNHURRIED },
+        Fallback::Memory,
+    )
+    .await;
+    check_fallback(&"*a* ".repeat(1_000_000), UNHURRIED, Fallback::Memory).await;
+}
+
+#[tokio::test]
+async fn past_the_output() {
+    check_fallback(&"www.a.bc\n\n".repeat(100_000), UNHURRIED, Fallback::Output).await;
+}
+
+#[tokio::test]
+async fn any_other_failure_is_a_crash() {
+    assert_eq!(render("no-such-export", "text".into(), LIMITS).await, Err(Fallback::Crash));
+}
+
+#[tokio::test]
+async fn plain_text_falls_back_to_the_marked_source() {
+    let message = "&".repeat(LIMITS.output) + " *a*\u{202E}";
+    assert!(plain(message.as_str().into()).await == message.replace('\u{202E}', "⟦U+202E⟧"));
+}
+
+#[tokio::test]
+async fn dropping_the_future_stops_the_guest() {
+    let (started, has_started) = tokio::sync::oneshot::channel();
+    let (ended, result) = tokio::sync::oneshot::channel();
+    let endless = guest::run(COLOUR, UNHURRIED, move |guest| {
+        let mut instance = guest.instantiate()?;
+        started.send(()).unwrap();
+        let input = format!("js\n{}", "a".repeat(1_000_000));
+        Ok(ended.send(instance.call("colour", &input, u64::MAX)))
+    });
+    tokio::select! {
+        _ = endless => panic!("the guest ended by itself"),
+        _ = has_started => {}
+    }
+    assert_eq!(result.await.unwrap(), Err(Fallback::Time));
+}
+
+#[tokio::test]
+async fn costly_messages_are_rendered_within_the_limits() {
+    let wide_table = "|a".repeat(3000) + "|\n" + &"|-".repeat(3000) + "|\n" + &"x\n".repeat(3000);
+    let long_table = "|a|b|\n|-|-:|\n".to_owned() + &"| row x | 12345 |\n".repeat(50_000);
+    for (message, word, count) in [
+        ("*a ".repeat(20_000), "*a", 20_000),
+        ("[a](".repeat(5000), "[a](", 5000),
+        (wide_table, "x", 3000),
+        (long_table, "row x", 50_000),
+        (format!("[a]: /{}\n\n{}", "x".repeat(50_000), "[a] ".repeat(10_000)), "a", 10_000),
+        (">".repeat(5000), ">", 5000),
+        (fence("js", &"a".repeat(200_000)), "a", 200_000),
+        ("\n".repeat(100_000) + "x", "x", 1),
+        ("[".repeat(200_000), "[", 200_000),
+        ("Some *prose* in it.\n".repeat(50_000), "Some prose in it.", 50_000),
+        ("字".repeat(1_000_000), "字", 1_000_000),
+    ] {
+        let rendered = html_within(message.as_str().into(), UNHURRIED).await;
+        let plain = render("plain", message.as_str().into(), UNHURRIED).await.unwrap();
+        let found = (text(&rendered.html).matches(word).count(), plain.matches(word).count());
+        assert_eq!((rendered.fallback, found), (None, (count, count)), "{word}");
+    }
+}
+
+#[tokio::test]
+async fn every_language_and_alias_is_coloured() {
+    let mut plain = Vec::new();
+    let languages: Vec<_> = LANGUAGES.lines().filter_map(|line| line.split_once(": ")).collect();
+    assert!(languages.len() >= 100);
+    for group in languages.chunks(20) {
+        let named =
+            group.iter().flat_map(|(names, code)| names.split(' ').map(move |name| (name, code)));
+        let (names, blocks): (Vec<_>, Vec<_>) =
+            named.map(|(name, code)| (name, fence(name, &code.replace('⏎', "\n")))).unzip();
+        let coloured = coloured(&blocks.concat(), UNHURRIED).await;
+        plain.extend(
+            names
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| !coloured.contains(index))
+                .map(|(_, name)| *name),
+        );
+    }
+    assert_eq!(plain, [""; 0]);
+}
+
+#[tokio::test]
+async fn tokens_get_their_classes() {
+    for (language, code, expected) in [
+        (
+            "ts",
+            "let a: B = f(`${1}`) // <c>",
+            "[key let] a: [typ B] = [fun f]([str `]${[num 1]}[str `]) [com // &lt;c&gt;]",
+        ),
+        ("ts", "x.type = /'/.test(a / b / c)", "x.type = [str /'/].[fun test](a / b / c)"),
+        (
+            "tsx",
+            "<A b={1}>it's</A>; f<T>()",
+            "&lt;[tag A] [pro b]={[num 1]}&gt;it's&lt;/[tag A]&gt;; [fun f]&lt;[typ T]&gt;()",
+        ),
+        ("json", "{\"a\": \"&amp;\u{A0}\"}", "{[pro \"a\"]: [str \"&amp;amp;\u{A0}\"]}"),
+        (
+            "diff",
+            "@@ -1 +1 @@ f\n-a\n+b\n+c\n d",
+            "[hunk @@ -1 +1 @@ f]\n[del -a]\n[add +b]\n[add +c]\n d",
+        ),
+    ] {
+        let html = html(fence(language, code).into()).await.html;
+        let spans = &colours_within(&html, UNHURRIED).await.0[0].1;
+        let brief =
+            spans.replace("<span class=\"", "[").replace("\">", " ").replace("</span>", "]");
+        assert_eq!(brief.trim_end(), expected);
+    }
+}
+
+#[tokio::test]
+async fn only_tagged_blocks_are_counted_and_only_known_ones_coloured() {
+    let decoy = "[<pre data-lang=\"c\"><code>](https://example.com '<pre data-lang=') ![<pre data-lang=](data:image/png,)\n";
+    let huge = fence("c", &"int a;\n".repeat(10_000));
+    let message = [
+        decoy,
+        &fence("", "1"),
+        &fence("unheard-of", "1"),
+        &fence("c", "1"),
+        &huge,
+        &fence("c", "2"),
+    ]
+    .concat();
+    let chunks = html(huge.into()).await.html.matches("<code").count();
+    assert_eq!(coloured(&message, UNHURRIED).await, [1, 2 + chunks]);
+}
+
+#[tokio::test]
+async fn the_promised_amount_of_code_is_coloured() {
+    let block = |language, line: &str, length| fence(language, &line.repeat(length / line.len()));
+    let message = block("js", "f(a,[1,'b']);", 20_000)
+        + &block("cpp", "f(1);\n", 20_000)
+        + &block("ts", "1\n", 20_000);
+    assert_eq!(coloured(&message, UNHURRIED).await, [0, 1, 2]);
+}
+
+#[tokio::test]
+async fn a_slow_block_costs_only_its_own_colour() {
+    let good = fence("rust", &format!("let a = \"{}\";", "b".repeat(7000)));
+    assert_eq!(coloured(&(slow_block() + &good), UNHURRIED).await, [1]);
+    let message = slow_block().repeat(25) + &good + &fence("js", "1 // one");
+    assert_eq!(coloured(&message, LIMITS).await, [25, 26]);
+}
+
+#[tokio::test]
+async fn grammars_that_fill_the_memory_make_way_for_the_next() {
+    let blocks = ["js", "cpp", "py", "swift", "cs", "rb", "scala", "php"]
+        .map(|language| fence(language, "x = f(1)"));
+    let limits = Limits { memory: 8 << 20, ..UNHURRIED };
+    assert_eq!(coloured(&blocks.concat(), limits).await.len(), blocks.len());
 }

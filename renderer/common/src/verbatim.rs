@@ -9,6 +9,8 @@ use crate::invisible;
 pub const HUGE_WEIGHT: usize = 120_000;
 pub const CHUNK_WEIGHT: usize = 6_000;
 pub const LINE_WEIGHT: usize = 40;
+/// Code that is cut gets no colours, so a block of up to this many characters never is.
+const ALWAYS_WHOLE: usize = 50_000;
 
 /// A whole message as escaped text, for when it could not be rendered.
 pub fn source(message: &str) -> String {
@@ -24,7 +26,7 @@ pub fn code(text: &str, html: &mut String) {
         escape(text, html);
         html.push_str("</code>");
     };
-    if weight(text) > HUGE_WEIGHT {
+    if weight(text) > HUGE_WEIGHT && text.chars().count() > ALWAYS_WHOLE {
         pieces(text).for_each(|piece| element("<code class=\"chunk\">", piece));
     } else {
         element("<code>", text);

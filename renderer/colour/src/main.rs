@@ -1,0 +1,21 @@
+//! The guest that colours code. It imports nothing, and is loaded only for a message that has some.
+
+mod grammar;
+mod tokens;
+
+use askback_renderer_common::exchange;
+
+/// Takes a language, a newline and the code. Returns its runs, or nothing for an unknown language.
+#[unsafe(no_mangle)]
+extern "C" fn colour() -> u64 {
+    exchange::answer(|input| {
+        let (language, code) = input.split_once('\n').unwrap_or_default();
+        let runs = grammar::find(language, code).and_then(|grammar| tokens::runs(&grammar, code));
+        let encode = |(token, length): (_, usize)| {
+            [token as u8].into_iter().chain((length as u32).to_le_bytes())
+        };
+        runs.unwrap_or_default().into_iter().flat_map(encode).collect()
+    })
+}
+
+fn main() {}

@@ -1,0 +1,114 @@
+//! Links and images. Where one leads is always shown, and nothing is fetched.
+
+use ammonia::Url;
+use askback_renderer_common::invisible;
+
+use crate::shield;
+use crate::tree::{self, Element, Node};
+
+/// An address and a title, as the message gave them.
+pub struct Target {
+    address: String,
+    title: String,
+}
+
+impl Target {
+    pub fn new(address: &str, title: &str) -> Self {
+        // An entity in either can spell a hidden character.
+        let shown = |text| invisible::mark(&shield::restore(text));
+        Target { address: shown(address), title: shown(title) }
+    }
+
+    /// The address, if it is one that may be opened.
+    pub fn url(&self) -> Option<Url> {
+        Url::parse(&self.address)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"))
+    }
+
+    /// `place`, then the title.
+    fn note(&self, place: &str) -> String {
+        let title =
+            if self.title.is_empty() { String::new() } else { format!("\"{}\"", self.title) };
+        format!("{place} {title}").trim().to_owned()
+    }
+}
+
+pub fn link(target: &Target, mut children: Vec<Node>) -> Vec<Node> {
+    let Some(url) = target.url() else { return inert(target, children) };
+    let mut nodes = Vec::new();
+    // A click on an image's button must not follow a link as well.
+    if children.iter().any(has_remote_image) {
+        nodes.append(&mut children);
+        nodes.push(Node::Text(" ".into()));
+    }
+    let mut text = shield::restore(&tree::text(&children)).into_owned();
+    if text.trim().is_empty() {
+        text.clone_from(&target.address);
+        children.push(Node::Text(text.clone()));
+    }
+    let note = target.note(unstated_host(&url, &text));
+    nodes.push(Element::new("a").with("href", String::from(url)).holding(children).into());
+    if !note.is_empty() {
+        nodes
+            .push(Element::new("span").with("class", "target").saying(format!(" ({note})")).into());
+    }
+    nodes
+}
+
+pub fn image(target: &Target, alt: Vec<Node>) -> Vec<Node> {
+    let description = target.note(&shield::restore(&tree::text(&alt)));
+    let span = |class| Element::new("span").with("class", class);
+    let caption = span("alt").saying(description.clone()).into();
+    if is_embedded_image(&target.address) {
+        let picture =
+            Element::new("img").with("src", target.address.clone()).with("alt", description);
+        return vec![span("image").holding(vec![picture.into(), caption]).into()];
+    }
+    let Some(url) = target.url().filter(Url::has_host) else { return inert(target, alt) };
+    let host = span("host").saying(host(&url)).into();
+    vec![
+        span("remote-image")
+            .with("data-src", String::from(url))
+            .holding(vec![host, caption])
+            .into(),
+    ]
+}
+
+pub fn is_embedded_image(address: &str) -> bool {
+    address.starts_with("data:image/")
+}
+
+/// Text and target side by side. An `a` without `href` is not clickable.
+fn inert(target: &Target, children: Vec<Node>) -> Vec<Node> {
+    let repeats_text = shield::restore(&tree::text(&children)) == target.address;
+    let note = target.note(if repeats_text { "" } else { &target.address });
+    let mut nodes = vec![Element::new("a").holding(children).into()];
+    if !note.is_empty() {
+        nodes.push(Node::Text(format!(" ({note})")));
+    }
+    nodes
+}
+
+/// Where `url` leads, or nothing if `text` is an address that says so already.
+fn unstated_host<'a>(url: &'a Url, text: &str) -> &'a str {
+    let host = host(url);
+    let address =
+        ["https://", "http://", "mailto:"].iter().find_map(|scheme| text.strip_prefix(scheme));
+    let after_host = address.unwrap_or(text).strip_prefix(host);
+    let is_stated =
+        after_host.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
+    if is_stated { "" } else { host }
+}
+
+/// The host and port, in punycode so that look-alike letters show, or all of a mail address.
+fn host(url: &Url) -> &str {
+    use ammonia::url::Position::{AfterPort, BeforeHost, BeforePath};
+    if url.scheme() == "mailto" { &url[BeforePath..] } else { &url[BeforeHost..AfterPort] }
+}
+
+fn has_remote_image(node: &Node) -> bool {
+    node.element().is_some_and(|element| {
+        element.is("remote-image") || element.children.iter().any(has_remote_image)
+    })
+}

@@ -1,0 +1,390 @@
+//! Turns pulldown-cmark's events into a tree. Whatever the parser would drop is taken from the source.
+
+mod builder;
+mod definitions;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use askback_renderer_common::invisible;
+use pulldown_cmark::{
+    Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
+};
+
+use self::builder::Builder;
+use self::definitions::Definitions;
+use crate::link::Target;
+use crate::shield::{self, GAP};
+use crate::tag;
+use crate::tree::{Element, Node};
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_GFM);
+
+/// A block that nests deeper than this is shown as typed, so that nothing is indented out of sight.
+const MAX_DEPTH: usize = 32;
+/// A wider table's short rows are not padded: 3,000 columns by 3,000 rows take 18 KB to write.
+const MAX_PADDED_COLUMNS: usize = 32;
+
+pub fn tree(message: &str) -> Vec<Node> {
+    let mut document = Document { builder: Builder::new(), footnotes: HashMap::new() };
+    document.read(message, Part::Message);
+    document.builder.finish()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Message,
+    /// Lines between two HTML tags.
+    Blocks,
+    /// Text that goes on in the current element, so its first paragraph is no paragraph.
+    Continuation,
+}
+
+struct Document {
+    builder: Builder,
+    /// Each label's number, so that a message never chooses an id.
+    footnotes: HashMap<String, usize>,
+}
+
+impl Document {
+    fn read(&mut self, source: &str, part: Part) {
+        let parser = Parser::new_ext(source, OPTIONS);
+        let mut definitions = Definitions::new(source, &parser);
+        let mut events = parser.into_offset_iter();
+        let mut reader = Reader {
+            document: self,
+            source,
+            part,
+            columns: Vec::new(),
+            cells_end: 0,
+            html: String::new(),
+        };
+        let (mut depth, mut block, mut depth_at_block) = (0, 0..0, 0);
+        while let Some((event, range)) = events.next() {
+            reader.definitions(definitions.before(&event, &range));
+            if depth == 0 {
+                (block, depth_at_block) = (range.clone(), reader.document.builder.depth());
+            }
+            depth += nesting(&event);
+            let is_too_deep =
+                matches!(event, Event::Start(_)) && reader.document.builder.depth() >= MAX_DEPTH;
+            let as_typed = is_too_deep || reader.is_index_and_call(&event, &range);
+            if !as_typed {
+                reader.event(event, range);
+                continue;
+            }
+            let outer_depth = if is_too_deep { 0 } else { depth - 1 };
+            while depth > outer_depth
+                && let Some((event, range)) = events.next()
+            {
+                depth += nesting(&event);
+                definitions.before(&event, &range);
+            }
+            let builder = &mut reader.document.builder;
+            if is_too_deep {
+                builder.rewind(depth_at_block);
+                builder.add(Element::new("pre").saying(&source[block.clone()]));
+            } else {
+                builder.text(&source[range]);
+            }
+        }
+        reader.definitions(definitions.up_to(source.len()));
+    }
+
+    fn continue_with(&mut self, text: &str) {
+        self.read(&format!("{GAP} {}", text.trim()), Part::Continuation);
+    }
+
+    /// Agents write Markdown between `<details>` and `</details>` without the blank lines that
+    /// CommonMark asks for, so what lies between block tags is parsed in its turn.
+    fn html_block(&mut self, mut block: &str) {
+        while let Some((start, tag, length)) = tag::next_block(block) {
+            self.between_tags(&block[..start]);
+            self.builder.tag(&tag, &block[start..start + length]);
+            block = &block[start + length..];
+        }
+        self.between_tags(block);
+    }
+
+    fn between_tags(&mut self, text: &str) {
+        let content = text.trim();
+        let space_before = &text[..text.len() - text.trim_start().len()];
+        self.builder.text(space_before);
+        if content.is_empty() {
+            return;
+        }
+        match space_before.rsplit_once('\n') {
+            Some((_, indent)) => {
+                let lines = content.lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
+                self.read(&lines.collect::<Vec<_>>().join("\n"), Part::Blocks);
+            }
+            None => self.continue_with(content),
+        }
+        self.builder.text(&text[text.trim_end().len()..]);
+    }
+
+    fn footnote_id(&mut self, label: &str) -> String {
+        let next = self.footnotes.len() + 1;
+        format!("fn-{}", self.footnotes.entry(label.to_lowercase()).or_insert(next))
+    }
+}
+
+/// Reads the events of one source into the document.
+struct Reader<'a> {
+    document: &'a mut Document,
+    source: &'a str,
+    part: Part,
+    columns: Vec<Alignment>,
+    /// Where the last cell that the parser kept ends.
+    cells_end: usize,
+    html: String,
+}
+
+impl Reader<'_> {
+    fn definitions(&mut self, unused: Option<String>) {
+        if let Some(text) = unused {
+            self.document.builder.add(Element::new("p").saying(text));
+        }
+    }
+
+    /// `handlers[i](event)` is code, not a link to a file named `event`.
+    fn is_index_and_call(&self, event: &Event, range: &Range<usize>) -> bool {
+        let Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) = event else {
+            return false;
+        };
+        self.source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']')
+            && Target::new(dest_url, "").url().is_none()
+    }
+
+    fn event(&mut self, event: Event, range: Range<usize>) {
+        let typed = &self.source[range.clone()];
+        let continues = self.part == Part::Continuation && range.start == 0;
+        let builder = &mut self.document.builder;
+        match event {
+            Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) if continues => {}
+            Event::Start(tag) => self.start(tag, range),
+            Event::End(tag) => self.end(tag, range),
+            Event::Text(text) if continues => {
+                builder.text(text.trim_start_matches(GAP).trim_start())
+            }
+            Event::Text(text)
+                if typed.starts_with('&')
+                    && typed != &*text
+                    && text.contains(invisible::is_invisible) =>
+            {
+                builder.text(typed);
+            }
+            Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
+                builder.text(&text)
+            }
+            Event::Code(code) => builder.add(Element::new("code").saying(code)),
+            Event::Html(line) => self.html.push_str(&line),
+            Event::InlineHtml(html) => match tag::read(&html) {
+                Some((tag, length)) if length == html.len() => builder.tag(&tag, &html),
+                _ => builder.text(&html),
+            },
+            Event::SoftBreak | Event::HardBreak => builder.text("\n"),
+            Event::Rule => builder.add(Element::new("hr")),
+            Event::TaskListMarker(done) => {
+                let checkbox = Element::new("input");
+                builder.add(if done { checkbox.with("checked", "") } else { checkbox });
+            }
+            Event::FootnoteReference(label) => {
+                let href = format!("#{}", self.document.footnote_id(&label));
+                let link = Element::new("a").with("href", href).saying(format!("[{label}]"));
+                self.document
+                    .builder
+                    .add(Element::new("sup").with("class", "reference").holding(vec![link.into()]));
+            }
+        }
+    }
+
+    fn start(&mut self, tag: Tag, range: Range<usize>) {
+        let typed = &self.source[range];
+        let builder = &mut self.document.builder;
+        let parent = builder.current();
+        // After 262,144 missing cells the parser gives up on a table without ending it. It reads
+        // the last row again, with the rest of the message, as if they were inside the table.
+        if parent.name == "table"
+            && parent.typed.is_none()
+            && !matches!(tag, Tag::TableHead | Tag::TableRow)
+        {
+            parent.children.pop();
+            builder.close();
+            builder.open(Element::new("div"), None);
+        }
+        let element = match tag {
+            Tag::Heading { level, .. } => {
+                Element::new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1])
+            }
+            Tag::BlockQuote(None) => Element::new("blockquote"),
+            Tag::BlockQuote(Some(kind)) => alert(kind),
+            Tag::CodeBlock(CodeBlockKind::Indented) => Element::new("pre"),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => fence(&info, builder),
+            Tag::HtmlBlock => return,
+            Tag::List(Some(_)) => Element::new("ol"),
+            // `+ added` above `- removed` must not become two equal bullets.
+            Tag::List(None) if typed.trim_start().starts_with('+') => {
+                Element::new("ul").with("class", "plus")
+            }
+            Tag::List(None) => Element::new("ul"),
+            Tag::Item if builder.current().name == "ol" => {
+                let number =
+                    typed.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
+                Element::new("li").with("value", number.unwrap_or("1").to_owned())
+            }
+            Tag::Item => Element::new("li"),
+            Tag::FootnoteDefinition(label) => {
+                let id = self.document.footnote_id(&label);
+                let label =
+                    Element::new("span").with("class", "label").saying(format!("[{label}] "));
+                Element::new("div")
+                    .with("class", "footnote")
+                    .with("id", id)
+                    .holding(vec![label.into()])
+            }
+            Tag::Table(columns) => {
+                self.columns = columns;
+                Element::new("table")
+            }
+            Tag::TableHead => {
+                builder.open(Element::new("thead"), None);
+                Element::new("tr")
+            }
+            Tag::TableRow => Element::new("tr"),
+            Tag::TableCell => cell(self.columns.get(builder.current().children.len())),
+            Tag::Emphasis => Element::new("em"),
+            Tag::Strong => Element::new("strong"),
+            Tag::Strikethrough => Element::new("del"),
+            Tag::Link { link_type, dest_url, title, .. } => {
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                let target = Target::new(&format!("{scheme}{dest_url}"), &title);
+                if keeps_brackets(typed) {
+                    builder.text("<");
+                }
+                return builder.open(Element::new("a"), Some(target));
+            }
+            Tag::Image { dest_url, title, .. } => {
+                return builder.open(Element::new("img"), Some(Target::new(&dest_url, &title)));
+            }
+            _ => Element::new("p"),
+        };
+        self.document.builder.open(element, None);
+    }
+
+    fn end(&mut self, tag: TagEnd, range: Range<usize>) {
+        let builder = &mut self.document.builder;
+        match tag {
+            TagEnd::HtmlBlock => {
+                let block = std::mem::take(&mut self.html);
+                return match self.part {
+                    Part::Message => self.document.html_block(&block),
+                    _ => builder.text(&block),
+                };
+            }
+            TagEnd::Link if keeps_brackets(&self.source[range.clone()]) => {
+                builder.close();
+                return builder.text(">");
+            }
+            TagEnd::List(true) => number_items(builder.current()),
+            TagEnd::TableCell => self.cells_end = range.end,
+            TagEnd::TableRow => self.end_row(range),
+            TagEnd::TableHead => {
+                for cell in &mut builder.current().children {
+                    if let Node::Element(cell) = cell {
+                        cell.name = if cell.children.is_empty() { "td" } else { "th" };
+                    }
+                }
+                builder.close();
+            }
+            _ => {}
+        }
+        self.document.builder.close();
+    }
+
+    /// Adds the cells that the row has beyond the header's.
+    fn end_row(&mut self, row: Range<usize>) {
+        if self.columns.len() > MAX_PADDED_COLUMNS {
+            let cells = &mut self.document.builder.current().children;
+            while cells
+                .pop_if(|cell| cell.element().is_some_and(|cell| cell.children.is_empty()))
+                .is_some()
+            {}
+            cells.shrink_to_fit();
+        }
+        let excess = self.source.get(self.cells_end..row.end).unwrap_or_default();
+        let mut previous = ' ';
+        let ends_cell =
+            |character| std::mem::replace(&mut previous, character) != '\\' && character == '|';
+        for text in excess.split(ends_cell).filter(|text| !text.trim().is_empty()) {
+            self.document.builder.open(Element::new("td"), None);
+            self.document.continue_with(text);
+            self.document.builder.close();
+        }
+    }
+}
+
+fn nesting(event: &Event) -> i32 {
+    i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)))
+}
+
+/// In `<std::vector>`, `<host:port>` and `Ann <ann@example.com>` the brackets are part of the text.
+fn keeps_brackets(link: &str) -> bool {
+    link.starts_with('<')
+        && !["<http://", "<https://", "<mailto:"].iter().any(|web| link.starts_with(web))
+}
+
+fn alert(kind: BlockQuoteKind) -> Element {
+    let (class, title) = match kind {
+        BlockQuoteKind::Note => ("alert", "Note"),
+        BlockQuoteKind::Tip => ("alert tip", "Tip"),
+        BlockQuoteKind::Important => ("alert important", "Important"),
+        BlockQuoteKind::Warning => ("alert warning", "Warning"),
+        BlockQuoteKind::Caution => ("alert caution", "Caution"),
+    };
+    let title = Element::new("p").with("class", "title").saying(title);
+    Element::new("blockquote").with("class", class).holding(vec![title.into()])
+}
+
+/// A fence's language is its label. Anything more on that line is shown above the block.
+fn fence(info: &str, builder: &mut Builder) -> Element {
+    let info = invisible::mark(&shield::restore(info));
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "+#._-".contains(c);
+    let name =
+        info.trim_start_matches(['{', '.']).split(|c| !is_name(c)).next().unwrap_or_default();
+    let language = Some(name).filter(|name| (1..=24).contains(&name.len()));
+    if language.unwrap_or_default() != info {
+        builder.add(Element::new("span").with("class", "info").saying(&info));
+    }
+    language
+        .into_iter()
+        .fold(Element::new("pre"), |pre, name| pre.with("data-lang", name.to_owned()))
+}
+
+fn cell(alignment: Option<&Alignment>) -> Element {
+    let cell = Element::new("td");
+    match alignment {
+        Some(Alignment::Left) => cell.with("align", "left"),
+        Some(Alignment::Center) => cell.with("align", "center"),
+        Some(Alignment::Right) => cell.with("align", "right"),
+        _ => cell,
+    }
+}
+
+/// Items keep the numbers that they were given, since a reply may refer to them. Only a list
+/// that repeats one number is counted up.
+fn number_items(list: &mut Element) {
+    let typed = |item: &Node| item.element()?.attribute("value")?.parse::<usize>().ok();
+    let first = list.children.first().and_then(typed);
+    if list.children.iter().all(|item| typed(item) == first) {
+        for (item, number) in list.children.iter_mut().zip(first.unwrap_or(1)..) {
+            if let Node::Element(item) = item {
+                item.attributes = vec![("value", number.to_string().into())];
+            }
+        }
+    }
+}

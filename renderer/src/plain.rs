@@ -1,0 +1,91 @@
+//! Writes the tree as plain text, for dialogs that can't show HTML.
+
+use crate::tree::{self, Element, Node};
+
+pub fn write(nodes: &[Node]) -> String {
+    join(nodes, "\n\n")
+}
+
+/// The nodes in order, with `separator` beside each block.
+fn join(nodes: &[Node], separator: &str) -> String {
+    let mut text = String::new();
+    let mut after_block = false;
+    let mut after_label = true;
+    for node in nodes {
+        if !after_label && (after_block || node.is_block()) {
+            text.push_str(separator);
+        }
+        after_block = node.is_block();
+        after_label = node.element().is_some_and(|element| element.is("label"));
+        match node {
+            Node::Text(part) => text.push_str(part),
+            Node::Element(element) => text.push_str(&self::element(element)),
+        }
+    }
+    text
+}
+
+fn element(element: &Element) -> String {
+    let children = &element.children;
+    match element.name {
+        "ul" | "ol" => {
+            let bullet = if element.is("plus") { "+ " } else { "- " };
+            let items = children.iter().filter_map(Node::element).map(|item| {
+                let marker =
+                    item.attribute("value").map_or(bullet.into(), |number| format!("{number}. "));
+                indent(&join(&item.children, "\n"), &marker, &" ".repeat(marker.len()))
+            });
+            items.collect::<Vec<_>>().join("\n")
+        }
+        "blockquote" => indent(
+            &join(children, if element.attributes.is_empty() { "\n\n" } else { "\n" }),
+            "> ",
+            "> ",
+        ),
+        "pre" => tree::text(children).trim_end_matches('\n').to_owned(),
+        "table" | "thead" | "tbody" | "tfoot" => join(children, "\n"),
+        "tr" => join(children, " | "),
+        "hr" => "---".into(),
+        "input" => if element.attribute("checked").is_some() { "[x] " } else { "[ ] " }.into(),
+        // Without their marks these would say something else: 2<sup>10</sup> is not 210.
+        "del" | "s" => format!("~~{}~~", write(children)),
+        "sup" if !element.is("reference") => format!("^{}", write(children)),
+        "a" => link(element),
+        "span" => match element.attribute("data-src") {
+            Some(address) => {
+                format!("{} ({address})", write(&children[1..])).trim_start().to_owned()
+            }
+            None if element.is("image") => {
+                format!("[{}]", format!("image {}", write(children)).trim_end())
+            }
+            // The whole address has been given, so only a title is left to say.
+            None if element.is("target") => write(children)
+                .split_once('"')
+                .map(|(_, title)| format!(" (\"{title}"))
+                .unwrap_or_default(),
+            None => write(children),
+        },
+        _ => write(children),
+    }
+}
+
+/// There is nothing to click, so the whole address is given.
+fn link(link: &Element) -> String {
+    let text = write(&link.children);
+    let Some(href) = link.attribute("href").filter(|href| !href.starts_with('#')) else {
+        return text;
+    };
+    let says = |scheme| {
+        href.strip_prefix(scheme)
+            .is_some_and(|rest| rest.trim_end_matches('/') == text.trim_end_matches('/'))
+    };
+    if ["", "https://", "mailto:"].into_iter().any(says) {
+        text
+    } else {
+        format!("{text} ({href})")
+    }
+}
+
+fn indent(text: &str, first: &str, others: &str) -> String {
+    format!("{first}{}", text.replace('\n', &format!("\n{others}")))
+}

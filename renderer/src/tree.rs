@@ -1,0 +1,129 @@
+//! A message as elements and text. Both writers start from it.
+
+use std::borrow::Cow;
+
+use askback_renderer_common::verbatim::{self, LINE_WEIGHT};
+
+pub enum Node {
+    /// A newline in it is a line break.
+    Text(String),
+    Element(Element),
+}
+
+pub struct Element {
+    pub name: &'static str,
+    pub attributes: Vec<(&'static str, Cow<'static, str>)>,
+    pub children: Vec<Node>,
+    /// The opening and closing tag, if the message spelled this element in HTML.
+    pub typed: Option<Box<[String; 2]>>,
+}
+
+impl Element {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, attributes: Vec::new(), children: Vec::new(), typed: None }
+    }
+
+    pub fn with(mut self, name: &'static str, value: impl Into<Cow<'static, str>>) -> Self {
+        self.attributes.reserve_exact(1);
+        self.attributes.push((name, value.into()));
+        self
+    }
+
+    pub fn holding(mut self, children: Vec<Node>) -> Self {
+        self.children = children;
+        self
+    }
+
+    pub fn saying(self, text: impl Into<String>) -> Self {
+        self.holding(vec![Node::Text(text.into())])
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| &**value)
+    }
+
+    pub fn is(&self, class: &str) -> bool {
+        self.attribute("class") == Some(class)
+    }
+
+    pub fn is_block(&self) -> bool {
+        let inline = matches!(
+            self.name,
+            "a" | "b" | "code" | "del" | "em" | "i" | "img" | "input" | "ins" | "kbd" | "mark"
+        );
+        !inline && !matches!(self.name, "s" | "span" | "strong" | "sub" | "sup")
+    }
+
+    pub fn push(&mut self, node: Node) {
+        match node {
+            Node::Text(text) => self.push_text(&text),
+            element => self.children.push(element),
+        }
+    }
+
+    /// Text joins the text before it.
+    pub fn push_text(&mut self, text: &str) {
+        if let Some(Node::Text(last)) = self.children.last_mut() {
+            last.push_str(text);
+        } else if !text.is_empty() {
+            // Most cells and items have one child, and a table can have half a million cells.
+            self.children.reserve_exact(usize::from(self.children.is_empty()));
+            self.children.push(Node::Text(text.to_owned()));
+        }
+    }
+
+    /// Takes out the line breaks beside blocks, which need none, and just inside a block's HTML tags.
+    pub fn trim_breaks(&mut self) {
+        let at_edge = self.typed.is_some() && self.is_block();
+        for index in 0..self.children.len() {
+            let is_boundary = |index| self.children.get(index).map_or(at_edge, Node::is_block);
+            let (after_block, before_block) =
+                (is_boundary(index.wrapping_sub(1)), is_boundary(index + 1));
+            if let Node::Text(text) = &mut self.children[index] {
+                text.truncate(if before_block { text.trim_end().len() } else { text.len() });
+                text.drain(..if after_block { text.len() - text.trim_start().len() } else { 0 });
+            }
+        }
+        self.children.retain(|child| !matches!(child, Node::Text(text) if text.is_empty()));
+    }
+}
+
+impl Node {
+    pub fn element(&self) -> Option<&Element> {
+        match self {
+            Node::Text(_) => None,
+            Node::Element(element) => Some(element),
+        }
+    }
+
+    pub fn is_block(&self) -> bool {
+        self.element().is_some_and(Element::is_block)
+    }
+
+    /// How much work it is to lay out, in the units of `verbatim`.
+    pub fn weight(&self) -> usize {
+        match self {
+            Node::Text(text) => verbatim::weight(text),
+            Node::Element(element) => LINE_WEIGHT + weight(&element.children),
+        }
+    }
+}
+
+impl From<Element> for Node {
+    fn from(element: Element) -> Self {
+        Node::Element(element)
+    }
+}
+
+pub fn weight(nodes: &[Node]) -> usize {
+    nodes.iter().map(Node::weight).sum()
+}
+
+/// All the text, without its structure.
+pub fn text(nodes: &[Node]) -> String {
+    let text_of = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(element) => text(&element.children),
+    };
+    nodes.iter().map(text_of).collect()
+}
