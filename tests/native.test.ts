@@ -30,7 +30,7 @@ async function layout(screen: Desktop) {
   const old = (await screen.run("zenity", "--version")).startsWith("3.");
   return old
     ? { button: -25, row: 48, step: 25, tick: 26 }
-    : { button: -50, row: 152, step: 22, tick: 42 };
+    : { button: -50, row: 150, step: 26, tick: 42 };
 }
 
 async function accept(screen: Desktop) {

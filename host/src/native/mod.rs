@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
 use tokio::io::AsyncWriteExt;
+use tokio::process::Child;
 use tokio::time::Instant;
 
 use self::words::Words;
@@ -158,19 +159,21 @@ impl Native {
     }
 
     async fn run(&self, invocation: Invocation) -> Result<Output, NativeError> {
+        Ok(self.start(invocation).await?.wait_with_output().await?)
+    }
+
+    /// Returns once the dialog has taken its input. Dropping the child closes it.
+    async fn start(&self, invocation: Invocation) -> Result<Child, NativeError> {
         let mut command = process::owned(&self.program);
         self.session.admit(&mut command);
         command.args(invocation.arguments).envs(invocation.variables);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
-        let stdin = child.stdin.take();
-        let feed = async move {
-            if let Some(mut stdin) = stdin {
-                // A dialog that dies early breaks the pipe, and its status says more than that does.
-                let _ = stdin.write_all(invocation.input.as_bytes()).await;
-            }
-        };
-        Ok(tokio::join!(feed, child.wait_with_output()).1?)
+        if let Some(mut stdin) = child.stdin.take() {
+            // A dialog that dies early breaks the pipe, and its status says more than that does.
+            let _ = stdin.write_all(invocation.input.as_bytes()).await;
+        }
+        Ok(child)
     }
 }
 

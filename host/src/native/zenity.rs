@@ -17,7 +17,7 @@ const TIMED_OUT: i32 = 42;
 
 /// A message longer than this stays on screen while the person answers.
 const SHORT_MESSAGE: usize = 200;
-/// zenity can't stack its windows, so the one that belongs behind is started this much earlier.
+/// zenity can't stack its windows, so the one that belongs behind gets this long to appear.
 const HEAD_START: Duration = Duration::from_millis(300);
 const LONGEST_LIST_QUESTION: usize = 48;
 const NO_CHOICE: &str = "-";
@@ -36,19 +36,13 @@ pub async fn ask(
             return Ok(button);
         }
     }
-    if reading.chars().nth(SHORT_MESSAGE).is_none() && prompt.questions.len() <= 1 {
-        return answer(native, prompt, deadline, draft).await;
-    }
-    let behind = async {
-        // Closing this window must not take the reply with it, so its ending means nothing.
-        let _ = native.run(message(prompt, &reading, words.hide)).await;
-        std::future::pending().await
-    };
-    let in_front = async {
+    // Closing this window must not take the reply with it, so nothing waits for its ending.
+    let mut _behind = None;
+    if reading.chars().nth(SHORT_MESSAGE).is_some() || prompt.questions.len() > 1 {
+        _behind = Some(native.start(message(prompt, &reading, words.hide)).await?);
         tokio::time::sleep(HEAD_START).await;
-        answer(native, prompt, deadline, draft).await
-    };
-    tokio::select! { ending = in_front => ending, never = behind => never }
+    }
+    answer(native, prompt, deadline, draft).await
 }
 
 /// The lists, then the reply.
