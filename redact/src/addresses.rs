@@ -1,22 +1,27 @@
 //! Passwords in URLs and connection strings, webhook addresses and e-mail addresses.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Finding;
 use crate::judge::{is_mixed, is_placeholder, is_reference};
-use crate::randomness::{is_random, is_uuid};
-use crate::rules::{FILE_ENDINGS, LONG_DOMAINS, REMOTE_SHELLS, SECRET_NOUNS, WEBHOOKS};
+use crate::randomness::is_random;
+use crate::rules::{FILE_ENDINGS, FILE_TYPES, LONG_DOMAINS, REMOTE_SHELLS, SECRET_NOUNS, WEBHOOKS};
 use crate::text::*;
 
 const LONGEST_AUTHORITY: usize = 320;
 
-/// Reads the URL whose `://` is at `mark`, and gives the end of the part that names an account.
-pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {
+/// Reads the URL whose `://` is at `mark`, and gives the part that names an account, with its `@`.
+pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<Range<usize>> {
     let rest = leading(ahead(text, mark.end, LONGEST_AUTHORITY), is_url);
-    let rest = rest.find("://").map_or(rest, |next| &rest[..next]);
+    let rest = rest
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .find(|at| rest[*at..].starts_with("://"))
+        .map_or(rest, |next| &rest[..next]);
     let Some(account) = account(rest) else {
-        found.extend(webhook(text, mark.clone(), rest));
-        return mark.end;
+        found.extend(webhook(text, mark, rest));
+        return None;
     };
     let (user, password) = account.split_once(':').unwrap_or((account, ""));
     if user.len() >= 20 && is_random(user) && !is_placeholder(user) && !is_reference(user) {
@@ -25,7 +30,7 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {
     if is_password(password) && password != "x-oauth-basic" {
         found.push(Finding::credential("url-password", span(text, password)));
     }
-    mark.end + account.len() + 1
+    Some(mark.end..mark.end + account.len() + 1)
 }
 
 fn is_url(byte: u8) -> bool {
@@ -65,17 +70,17 @@ fn is_password(value: &str) -> bool {
 
 fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
     let (host, path) = rest.split_at(rest.find(['/', '\\'])?);
-    let (_, lead) = WEBHOOKS.iter().find(|(end, _)| host.ends_with(end))?;
-    if host.ends_with(".make.com") && !host.starts_with("hook.") {
-        return None;
-    }
-    let path = path.replace("\\/", "/");
-    let secret = &path[path.find(lead)? + lead.len()..];
+    let path =
+        if path.starts_with('/') { Cow::from(path) } else { path.replace("\\/", "/").into() };
+    let mut rows = WEBHOOKS.iter().filter(|(end, _)| host.ends_with(end));
+    let (end, (_, secret)) = rows.find_map(|(end, lead)| Some((end, path.split_once(lead)?)))?;
     let mut parts = secret.split(['/', '?', '&', '=', '@']).map(|part| leading(part, is_name));
     parts.find(|part| {
-        let is_generated =
-            is_uuid(part) || is_random(part) || (has_digit(part) && !is_digits(part));
-        part.len() >= 6 && is_generated && !is_placeholder(part) && !part.ends_with("0000")
+        let is_generated = match *end {
+            "" => part.len() >= 20 && is_random(part),
+            _ => part.len() >= 6 && (is_random(part) || is_mixed(part)),
+        };
+        is_generated && !is_placeholder(part) && !part.ends_with("0000")
     })?;
     let scheme = trailing(behind(text, mark.start, 5), |byte| b"htps".contains(&byte));
     let address =
@@ -85,17 +90,17 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
 }
 
 /// An `@` outside a URL: a connection string without a scheme, an e-mail address, or neither.
-pub fn at_sign(text: &str, at: usize) -> Option<Finding> {
-    let host = leading(ahead(text, at + 1, 128), |byte| is_name(byte) || byte == b'.');
+pub fn at_sign(text: &str, Range { start: at, end }: Range<usize>) -> Option<Finding> {
+    let host = leading(ahead(text, end, 128), |byte| is_name(byte) || byte == b'.');
     let host = host.trim_end_matches(['.', '-', '_']);
-    let after = &text[at + 1 + host.len()..];
+    let after = &text[end + host.len()..];
     connection(text, at, host, after).or_else(|| email(text, at, host, after))
 }
 
 /// `user:password@tcp(host)`, `user:password@host:5432` or Oracle's `user/password@host`.
 fn connection(text: &str, at: usize, host: &str, after: &str) -> Option<Finding> {
     let word = trailing(behind(text, at, 96), is_url);
-    if word.is_empty() || word.contains("://") {
+    if !word.contains([':', '/']) || word.contains("://") {
         return None;
     }
     let program = line_behind(text, at - word.len(), 24);
@@ -103,14 +108,16 @@ fn connection(text: &str, at: usize, host: &str, after: &str) -> Option<Finding>
         ["sqlplus", "expdp", "impdp"].iter().any(|name| program.contains(name)).then_some(word)
     });
     let has_port = after.strip_prefix(':').is_some_and(|port| port.starts_with(char::is_numeric));
-    let is_socket = ["tcp", "unix", ""].contains(&host) && after.starts_with('(');
+    let is_socket = ["tcp", "unix"].contains(&host) && after.starts_with('(');
     let (user, password) = match oracle {
         Some(account) => account.split_once('/')?,
         None => word.split_once(':')?,
     };
     let is_address = host.split('.').count() == 4 && host.split('.').all(is_digits);
     // `image:tag@sha256:…` has the same form.
-    let is_server = (has_port || is_address) && !host.starts_with("sha") && !password.contains('/');
+    let is_server = (has_port || is_address)
+        && !host.starts_with("sha")
+        && !password.contains(['/', ',', '(', '[']);
     let is_account =
         user.ends_with(|c: char| c.is_ascii_alphanumeric()) && !password.starts_with(':');
     ((oracle.is_some() || is_socket || is_server) && is_account && is_password(password))
@@ -120,9 +127,18 @@ fn connection(text: &str, at: usize, host: &str, after: &str) -> Option<Finding>
 fn email(text: &str, at: usize, host: &str, after: &str) -> Option<Finding> {
     let (name, ending) = host.rsplit_once('.')?;
     let is_country = ending.len() == 2 && !FILE_ENDINGS.has(ending) && !has_digit(ending);
+    let is_announced = || {
+        let before = line_behind(text, at, 48);
+        ending.bytes().all(|byte| byte.is_ascii_lowercase())
+            && ["mail", "邮箱"].iter().any(|word| before.contains(word))
+    };
     let first_label = name.split('.').next()?;
     let is_version = |label: &str| is_digits(label.trim_matches(['v', 'x'])) && label.len() < 3;
-    if !(is_country || LONG_DOMAINS.has(ending)) || name.is_empty() || is_version(first_label) {
+    if !(is_country || LONG_DOMAINS.has(ending) || is_announced())
+        || name.is_empty()
+        || FILE_TYPES.has(ending) && !is_country
+        || is_version(first_label)
+    {
         return None;
     }
     let window = behind(text, at, 64);
@@ -157,5 +173,5 @@ fn email(text: &str, at: usize, host: &str, after: &str) -> Option<Finding> {
         ["git", "hg", "%s"].contains(&local) || ["openssh.com", "libssh.org"].contains(&host);
     let is_code = after.starts_with('(') || local.is_empty() || local.ends_with(['.', '\'']);
     (!is_remote_path && !is_login && !is_name_only && !is_code)
-        .then(|| Finding::personal("email", start..at + 1 + host.len()))
+        .then(|| Finding::personal("email", start..span(text, host).end))
 }

@@ -6,7 +6,7 @@ use crate::Finding;
 use crate::judge::{Tie, is_secret};
 use crate::rules::{Call, Command, Flag, Strength};
 use crate::text::*;
-use crate::value::opening;
+use crate::value::{self, opening};
 
 /// How much of a command or a call is read.
 const REACH: usize = 400;
@@ -23,12 +23,14 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
         let argument = arguments.next()?;
         let flag = command.flags.iter().find_map(|flag| {
             let glued = argument.strip_prefix(flag)?;
-            let is_short = flag.len() == 2;
+            let is_short = flag.len() <= 2;
             glued.strip_prefix('=').or((is_short || glued.is_empty()).then_some(glued))
         });
         match (flag, command.form) {
             (None, _) | (Some(""), Flag::Glued) => {}
-            (Some(_), Flag::Last) => break arguments.last()?,
+            (Some(_), Flag::Last) => {
+                break arguments.filter(|word| !word.starts_with(['/', '-'])).last()?;
+            }
             (Some(""), _) => break arguments.next().filter(|next| !next.starts_with('-'))?,
             (Some(glued), _) => break glued,
         }
@@ -54,21 +56,9 @@ pub fn piped(text: &str, reader: usize) -> Option<Finding> {
 
 /// The password among the arguments of the `call` that opens at the end of `name`.
 pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> {
-    let mut rest = ahead(text, name.end, REACH);
-    for count in 1..=call.arguments {
-        rest = rest.trim_start();
-        let (literal, tail) = match opening(rest) {
-            Some((inside, closer)) => inside.split_once(closer).map(|(a, b)| (Some(a), b))?,
-            None => {
-                (None, rest.trim_start_matches(|c: char| c.is_alphanumeric() || "_.$".contains(c)))
-            }
-        };
-        if count == call.arguments {
-            return password(text, literal?, Strength::Password);
-        }
-        rest = tail.trim_start().strip_prefix(',')?;
-    }
-    None
+    let argument = value::arguments(ahead(text, name.end, REACH)).nth(call.place - 1)?;
+    let literal = value::read(text, offset(text, argument)).filter(|value| value.is_quoted)?;
+    password(text, literal.text, call.strength)
 }
 
 fn password(text: &str, value: &str, strength: Strength) -> Option<Finding> {

@@ -29,10 +29,15 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
         (_, Tie::Near) => value.len() >= 20 && is_token(value) && is_key_like(value),
         (Strength::Password, Tie::Literal) => is_chosen(value),
         (Strength::Password, Tie::Loose) => {
-            is_mixed(value) || is_generated(value, 8) || is_number(value, 4)
+            is_mixed(value)
+                || (value.len() >= 8 && oddness(value) >= 35 && !is_technical(value))
+                || is_number(value, 4)
         }
         (Strength::Password, Tie::Beside) => {
-            is_invented(value) || is_generated(value, 12) || is_number(value, 6)
+            is_invented(value)
+                || is_generated(value, 12)
+                || (value.len() >= 8 && is_key_like(value))
+                || is_number(value, 6)
         }
         (Strength::Secret, Tie::Literal) => value.len() >= 6 && is_chosen(value),
         (Strength::Secret | Strength::Token, Tie::Beside) => {
@@ -42,7 +47,7 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
             is_invented(value) || is_generated(value, 12) || is_number(value, 8)
         }
         (Strength::Token, _) => {
-            (is_invented(value) && !is_name_like(value)) || is_generated(value, 16)
+            is_short_token(value) || (is_token(value) && is_generated(value, 16))
         }
         (Strength::Key, _) => {
             is_token(value) && is_generated(value, 16) && !is_uuid(value) && has_long_run(value)
@@ -51,6 +56,7 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
     fits && !is_placeholder(value)
         && !is_reference(value)
         && !is_location(value)
+        && !is_pattern(value)
         && (tie == Tie::Literal || !is_expression(value))
 }
 
@@ -66,14 +72,13 @@ pub fn is_placeholder(value: &str) -> bool {
     let is_filler =
         value.bytes().all(|byte| b"xX0".contains(&byte) || !byte.is_ascii_alphanumeric());
     let is_worded = || oddness(value) < 35;
-    // `ChangeMe123!` is somebody's password.
-    let is_told = || {
-        words(value).any(|word| PLACEHOLDERS.has(word))
-            && !(is_mixed(value) && has_digit(value) && !value.contains(['_', '-', ' ']))
-    };
+    // `ChangeMe123!` is somebody's password, and `your-s3-key` is not.
+    let is_invented =
+        has_digit(value) && strip_folded(value, "your").is_none() && !value.contains(' ');
+    let is_told = || !is_invented && words(value).any(|word| PLACEHOLDERS.has(word));
     is_blanked
         || is_filler
-        || (is_wrapped && !is_strong(&value[1..value.len() - 1]))
+        || (is_wrapped && !is_strong(value) && !(has_digit(value) && is_key_like(value)))
         || (is_worded() && is_told())
 }
 
@@ -104,6 +109,14 @@ pub fn is_reference(value: &str) -> bool {
         || is_field()
 }
 
+/// A regular expression or a validation rule.
+fn is_pattern(value: &str) -> bool {
+    (value.starts_with('^') && value.ends_with('$'))
+        || ["[a-z", "[A-Z", "[0-9", "(?=", "\\s*", "\\w+", "required|"]
+            .iter()
+            .any(|sign| value.contains(sign))
+}
+
 /// A path, a URL or another pointer to where the secret is kept.
 fn is_location(value: &str) -> bool {
     let scheme = leading(value, |byte| byte.is_ascii_lowercase() || byte == b'+');
@@ -111,7 +124,10 @@ fn is_location(value: &str) -> bool {
     let is_path_like = value.bytes().all(|byte| is_name(byte) || b"./\\~: ".contains(&byte));
     let is_rooted = ["/", "./", "../", "~/", ".\\"].iter().any(|root| value.starts_with(root))
         || value.get(1..3) == Some(":\\");
-    let is_file = value.rsplit_once('.').is_some_and(|(_, ending)| FILE_TYPES.has(ending));
+    let is_system =
+        ["/tmp/", "/var/", "/etc/", "/run/", "/home/"].iter().any(|root| value.starts_with(root));
+    let is_file =
+        is_system || value.rsplit_once('.').is_some_and(|(_, ending)| FILE_TYPES.has(ending));
     let has_folders = value.matches('/').count() >= 2
         && value
             .split('/')
@@ -125,41 +141,58 @@ fn is_location(value: &str) -> bool {
         || (is_path_like && (is_file || ((is_rooted || has_folders) && !is_key_like(value))))
 }
 
-/// Code that computes a value: a call, an index, a path of names, or a name with a sigil.
+/// Code that computes a value: a call, an index, an operation, or a variable that names a secret.
 pub fn is_expression(value: &str) -> bool {
-    let body = value
-        .trim_start_matches(['&', '*', '!', '(', '[', '{', '<', '-', '+', '|', '.', '_', '\\']);
-    let path = leading(body, |byte| byte.is_ascii_alphanumeric() || b"_.:$?".contains(&byte));
-    let rest = &body[path.len()..];
-    let is_tame = |text: &str| !text.contains(['@', '#', '%', '^', '~']);
+    let has_operator = ["::", "->", "=>", "&&", "||", "?.", "()", "[]", "!["]
+        .iter()
+        .any(|sign| value.contains(sign));
+    if has_operator || value.starts_with("this.") || value.starts_with("self.") {
+        return !(is_strong(value) && is_key_like(value));
+    }
+    if value.contains(['(', ')', '[', ']', '{', '}', '<', '>']) {
+        // Generated passwords have brackets too, but no name before them.
+        let callee = leading(value, |byte| is_name(byte) || b".$".contains(&byte));
+        let is_applied = callee.len() >= 5 && (oddness(callee) < 50 || callee.contains('.'));
+        return is_applied || !(is_strong(value) || (value.len() >= 10 && is_key_like(value)));
+    }
+    let path = value
+        .trim_start_matches(['&', '*', '!', '#', '-', '+', '.', '_', '\\'])
+        .trim_end_matches(['?', '*']);
+    let is_path = path.bytes().all(|byte| is_alphanumeric(byte) || b"_.$".contains(&byte));
+    if !is_path || path.starts_with(char::is_numeric) {
+        let is_typed = ["i32", "u32", "i64", "u64"]
+            .iter()
+            .any(|end| value.strip_suffix(end).is_some_and(is_digits));
+        return is_typed || (value.starts_with("0x") && value.len() <= 18);
+    }
     let is_worded =
-        oddness(path) < 40 || (path.len() < 8 && !has_uppercase(path)) || path.contains("::");
-    let is_applied = ["(", "[", "<", "{", "->", "!("].iter().any(|open| rest.starts_with(open));
-    let is_whole = rest.bytes().all(|byte| b"!?)]}>,;|*".contains(&byte));
-    let is_member = path
-        .split(['.', ':'])
-        .skip(1)
-        .any(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))
-        || path.ends_with(".0");
-    let is_bare_name = !has_digit(path) || body.len() < value.len() && path.len() < 8;
-    let names_secret = || {
-        words(path).filter(|word| !is_digits(word)).count() > 1
-            && words(path).any(|word| SECRET_NOUNS.has(word))
-            && (path.contains('_') && !path.ends_with(char::is_numeric)
-                || words(path).last().is_some_and(|word| word.len() == 1 || SECRET_NOUNS.has(word)))
+        oddness(path) < 35 || (path.len() < 12 && !has_uppercase(path)) || path.len() < 8;
+    let is_name =
+        |name: &str| name.starts_with(char::is_alphabetic) && !name.ends_with(char::is_numeric);
+    let is_member = path.split('.').skip(1).any(|name| is_name(name) || name == "0");
+    let is_constant = path.contains('_')
+        && !has_lowercase(path)
+        && !path.ends_with(char::is_numeric)
+        && words(path).any(|word| word.len() > 3 && oddness(word) < 25);
+    let parts: Vec<&str> = words(path).collect();
+    let names_secret = match parts[..] {
+        // `password2` is the second field, and `password123` is a password.
+        [.., noun, number] if is_digits(number) => number.len() == 1 && SECRET_NOUNS.has(noun),
+        _ if path.matches('_').count() >= 3 => parts.iter().any(|word| SECRET_NOUNS.has(word)),
+        [.., noun] => SECRET_NOUNS.has(noun) && !path.contains('$'),
+        [] => true,
     };
-    let is_numbered = || matches!(words(path).collect::<Vec<_>>()[..], [noun, number] if number.len() == 1 && SECRET_NOUNS.has(noun));
-    !path.is_empty()
-        && !path.starts_with(char::is_numeric)
-        && is_worded
-        && ((is_applied
-            && is_tame(rest)
-            && (!is_strong(value) || is_member || value.ends_with([')', ']', '>', '(', '?'])))
-            || (is_whole
-                && (is_member
-                    || is_bare_name && !rest.starts_with('!')
-                    || names_secret()
-                    || is_numbered())))
+    is_constant
+        || (is_worded && (is_member || names_secret || !(has_digit(path) || path.contains('$'))))
+}
+
+/// Several words joined as in a name, such as `utf8_string` or `Capabilities2026Schema`.
+pub fn is_identifier(value: &str) -> bool {
+    let is_joined = words(value).filter(|word| word.len() > 2 && !is_digits(word)).count() >= 2
+        || value.contains('_');
+    is_joined
+        && oddness(value) < 30
+        && value.bytes().all(|byte| is_name(byte) || b".$".contains(&byte))
 }
 
 /// Whether a literal under a strong label could have been chosen as the secret.
@@ -168,7 +201,9 @@ fn is_chosen(value: &str) -> bool {
         return is_passphrase(value);
     }
     if value.chars().any(is_wide) {
-        return has_digit(value) && value.bytes().filter(u8::is_ascii_alphanumeric).count() >= 4;
+        return value.len() <= 24
+            && has_digit(value)
+            && value.bytes().filter(u8::is_ascii_alphanumeric).count() >= 4;
     }
     if is_digits(value) {
         return value.len() >= 4;
@@ -179,40 +214,29 @@ fn is_chosen(value: &str) -> bool {
         && !words(value).any(|word| BOASTS.has(word))
         && !value.contains(['!', '@', '#', '$']);
     let is_code = value.contains(['.', '(', '[', '|']) && is_expression(value);
-    let is_pattern = value.starts_with('^') && value.ends_with('$')
-        || ["]+", ".*", "required|"].iter().any(|sign| value.contains(sign));
     !(NOT_VALUES.has(value.trim_end_matches([':', '?', '.']))
         || is_constant
         || is_code
-        || is_pattern
         || is_technical(value)
         || (is_worded && names_secret))
 }
 
 /// Several words that are a secret, and not a message about one.
 pub fn is_passphrase(value: &str) -> bool {
-    let parts = || value.split(' ');
-    let is_sentence =
-        parts().any(|part| SENTENCE_WORDS.has(part.trim_matches(['.', ',', ':', '!', '?'])));
-    let is_plain =
-        parts().count() >= 3 && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
-    let has_odd_part = parts().any(|part| {
-        part.len() >= 4
-            && is_mixed(part)
-            && has_digit(part)
-            && !is_technical(part)
-            && !is_expression(part)
-    });
-    let ends_oddly = value.ends_with(|c: char| c.is_ascii_digit())
-        || value.trim_end_matches('!').ends_with(char::is_numeric);
-    !value.starts_with(' ')
-        && !value.chars().any(is_wide)
-        && parts().count() <= 8
-        && if is_sentence {
-            has_odd_part && parts().count() <= 4
-        } else {
-            is_plain || has_odd_part || ends_oddly
-        }
+    let parts: Vec<&str> = value.split(' ').collect();
+    let is_message = words(value).any(|word| MESSAGE_WORDS.has(word));
+    let is_plain = |part: &&str| {
+        part.len() >= 3
+            && part.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !SENTENCE_WORDS.has(part)
+    };
+    let is_odd = |part: &&str| is_digits(part) || (has_digit(part) && is_mixed(part));
+    let is_phrase = parts.iter().all(is_plain) && !parts.iter().all(|part| NOT_VALUES.has(part));
+    (2..=8).contains(&parts.len())
+        && !is_message
+        && !parts[0].is_empty()
+        && !value.contains(|c| is_wide(c) || "()[]{}<>|,:".contains(c))
+        && (is_phrase || parts.iter().any(is_odd))
 }
 
 /// One ordinary word that no sentence or program would have in a password's place.
@@ -220,7 +244,8 @@ pub fn is_plain_password(value: &str) -> bool {
     const ENDINGS: [&str; 12] =
         ["ed", "ing", "ly", "ble", "ive", "al", "ent", "ous", "ful", "less", "tion", "ory"];
     value.len() >= 5
-        && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && value.starts_with(|c: char| c.is_ascii_alphabetic())
+        && value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == b'-')
         && (value.len() > 14 || !ENDINGS.iter().any(|ending| value.ends_with(ending)))
         && !value.split('-').any(|word| NOT_VALUES.has(word) && value.matches('-').count() < 2)
         && is_secret(value, Strength::Password, Tie::Literal)
@@ -260,7 +285,7 @@ fn is_generated(value: &str, least: usize) -> bool {
 }
 
 fn is_number(value: &str, least: usize) -> bool {
-    value.len() >= least && is_digits(value)
+    value.len() >= least && is_digits(value.trim_end_matches('!'))
 }
 
 /// Only the characters of hex, base64 and their URL forms.
@@ -276,10 +301,12 @@ fn has_long_run(value: &str) -> bool {
             && (is_hex(value) || oddness(value) >= 55))
 }
 
-/// Words joined as in an identifier, such as `utf8_string` or `Float64`.
-fn is_name_like(value: &str) -> bool {
+/// Invented, and neither a name such as `Float64` nor a scrap of grammar such as `1*tchar`.
+fn is_short_token(value: &str) -> bool {
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
-    digits < 3 && oddness(value) < 42 && value.bytes().all(|byte| is_name(byte) || byte == b'.')
+    let is_irregular = digits >= 3 || oddness(value) >= 42;
+    is_strong(value)
+        || (is_invented(value) && is_token(value) && is_irregular && !is_identifier(value))
 }
 
 /// A name such as `AES-256-GCM`, a version, a date or an amount.
@@ -288,7 +315,7 @@ fn is_technical(value: &str) -> bool {
     let whole = value.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     value.len() <= 28
         && !is_digits(value)
-        && value.bytes().all(|byte| is_name(byte) || b"./:+".contains(&byte))
+        && value.bytes().all(|byte| is_name(byte) || b"./:+#".contains(&byte))
         && words(value).filter(|word| is_digits(word)).all(is_term)
         && whole.clone().all(is_term)
         && (whole.clone().any(|word| word.len() > 1) || whole.count() <= 2)

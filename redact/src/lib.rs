@@ -13,6 +13,7 @@ mod private_keys;
 mod randomness;
 mod rules;
 mod scan;
+mod search;
 mod text;
 mod tokens;
 mod value;

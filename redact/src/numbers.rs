@@ -20,6 +20,7 @@ const LAYOUTS: &[(&str, &[&str], Check)] = &[
     ("national-id", &["########X"], is_spanish_id),
     ("phone", &["###########", "###_####_####"], is_chinese_mobile),
     ("phone", &["(###) ###_####", "(###)###-####", "###-###-####", "###.###.####"], is_american),
+    ("phone", &["### ### ####"], |n| is_american(n) && n[3] >= b'2' && !n.ends_with(b"00")),
     ("phone", &["#-###-###-####", "# (###) ###-####"], |n| n[0] == b'1' && is_american(&n[1..])),
     ("phone", &["###-########", "####-########", "####-#######", "###-####-####"], has_trunk),
     ("phone", &["### #### ####", "##### ######", "#### ### ####"], has_trunk),
@@ -47,28 +48,38 @@ const IBAN_LENGTHS: &[(usize, &str)] = &[
 ];
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
+    const BLOCK: usize = 16;
     let bytes = text.as_bytes();
-    let mut at = 0;
-    while let Some(start) = next_digit(bytes, at) {
-        let number = number_at(text, start);
-        let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        at = number.as_ref().map_or(start + digits, |number| number.range.end);
-        found.extend(number);
+    let mut done = 0;
+    for start in (0..bytes.len()).step_by(BLOCK) {
+        // A number that starts in this block has most of its digits in it and the next.
+        let digits =
+            |pair: &[u8; 2 * BLOCK]| pair.iter().map(|b| u8::from(b.is_ascii_digit())).sum::<u8>();
+        if bytes[start..].first_chunk().is_some_and(|pair| digits(pair) < 6) {
+            continue;
+        }
+        for at in start..bytes.len().min(start + BLOCK) {
+            let is_first =
+                bytes[at].is_ascii_digit() && (at == 0 || !bytes[at - 1].is_ascii_digit());
+            if is_first
+                && at >= done
+                && let Some(number) = number_at(text, at)
+            {
+                done = number.range.end;
+                found.push(number);
+            }
+        }
     }
 }
 
-/// Tests sixteen bytes at a time, which the compiler turns into a few vector instructions.
-fn next_digit(bytes: &[u8], from: usize) -> Option<usize> {
-    let (blocks, _) = bytes[from..].as_chunks::<16>();
-    let has_none = |block: &&[u8; 16]| !block.iter().fold(false, |any, b| any | b.is_ascii_digit());
-    let start = from + 16 * blocks.iter().take_while(has_none).count();
-    Some(start + bytes[start..].iter().position(u8::is_ascii_digit)?)
-}
-
 fn number_at(text: &str, at: usize) -> Option<Finding> {
+    let is_labelled_iban = || last_word(&text[..at - 2]).eq_ignore_ascii_case("iban");
     let start = match text.as_bytes()[..at] {
         [.., b'+'] => return international(text, at - 1),
         [.., b'A'..=b'Z', b'A'..=b'Z'] => return iban(text, at - 2),
+        [.., b' ' | b'"' | b'=', b'a'..=b'z', b'a'..=b'z'] if is_labelled_iban() => {
+            return iban(text, at - 2);
+        }
         _ if !starts_word(text, at) => return None,
         [.., b'('] if text.as_bytes().get(at + 3) == Some(&b')') => at - 1,
         _ => at,
@@ -111,9 +122,11 @@ fn stands_alone(text: &str, range: Range<usize>) -> bool {
     let bytes = text.as_bytes();
     let is_spaced = text[range.clone()].contains(' ');
     let joined_before = match bytes[..range.start] {
-        [.., b'_' | b'#'] | [.., b'0'..=b'9', b'.'] => true,
+        [.., b'0'..=b'9', b',', b' '] => (14..=16).contains(&range.len()),
+        [.., b'_' | b'#'] => true,
+        [.., before, b'.'] => before.is_ascii() && !before.is_ascii_alphabetic(),
         [.., before, b'/' | b'-'] => before.is_ascii_alphanumeric(),
-        [.., b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b' '] => is_spaced,
+        [.., b'0'..=b'9', b'0'..=b'9', b' '] => is_spaced,
         _ => false,
     };
     let joined_after = match bytes[range.end..] {
@@ -162,13 +175,15 @@ fn international(text: &str, plus: usize) -> Option<Finding> {
     let is_decimal = number.matches('.').count() == 1;
     let is_date = number.split(['-', ' ']).map(str::len).take(3).eq([4, 2, 2]);
     let is_operand = !starts_word(text, plus) || text[..plus].ends_with([')', ']', '+']);
-    let goes_on = text[end..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let rest = text[end..].strip_prefix('-').unwrap_or(&text[end..]);
+    let goes_on = rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
     (is_valid && !is_decimal && !is_date && !is_operand && !goes_on)
         .then(|| Finding::personal("phone", plus..end))
 }
 
 fn iban(text: &str, start: usize) -> Option<Finding> {
-    let country = &text[start..start + 2];
+    let country = [0, 1].map(|at| text.as_bytes()[start + at].to_ascii_uppercase());
+    let country = str::from_utf8(&country).ok()?;
     let opens = starts_word(text, start) && fits(&text.as_bytes()[start + 2..], "##");
     let (length, _) =
         opens.then(|| IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country)))??;
@@ -212,7 +227,7 @@ fn is_card(number: &[u8]) -> bool {
 fn is_chinese_id(number: &[u8]) -> bool {
     let sum = weighted(&number[..17], (1..=17).rev().map(|place| (1 << place) % 11));
     (11..=82).contains(&value(&number[..2]))
-        && (1900..2100).contains(&value(&number[6..10]))
+        && (1850..2100).contains(&value(&number[6..10]))
         && (1..=12).contains(&value(&number[10..12]))
         && (1..=31).contains(&value(&number[12..14]))
         && b"10X98765432"[(sum % 11) as usize] == number[17]

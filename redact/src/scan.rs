@@ -1,11 +1,11 @@
 //! One pass over a text: finds the words that rules start from, and calls their readers.
 
+use std::ops::Range;
 use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use crate::labelled::{self, Labels};
 use crate::rules::{self, Call, Command, Strength};
+use crate::search::Search;
 use crate::{Finding, MASK, addresses, commands, known, numbers, private_keys, tokens};
 
 #[derive(Clone, Copy)]
@@ -17,15 +17,16 @@ enum Trigger {
     Pipe,
     PrivateKey,
     Url,
-    AtSign,
+    EscapedAtSign,
     Manifest,
 }
 
-static TRIGGERS: LazyLock<(AhoCorasick, Vec<Trigger>)> = LazyLock::new(|| {
-    let mut all = vec![("://", Trigger::Url), (":\\/\\/", Trigger::Url), ("@", Trigger::AtSign)];
+static TRIGGERS: LazyLock<Search<Trigger>> = LazyLock::new(|| {
+    let mut all = vec![("://", Trigger::Url), (":\\/\\/", Trigger::Url)];
     let mut add = |words: &'static str, trigger| {
         all.extend(words.split('|').map(|word| (word, trigger)));
     };
+    add("%40", Trigger::EscapedAtSign);
     add("kind: secret", Trigger::Manifest);
     add(rules::LABEL_STEMS, Trigger::Label);
     add(rules::PRIVATE_KEY_MARKS, Trigger::PrivateKey);
@@ -33,14 +34,7 @@ static TRIGGERS: LazyLock<(AhoCorasick, Vec<Trigger>)> = LazyLock::new(|| {
     rules::PHRASES.iter().for_each(|row| add(row.0, Trigger::Phrase(row.1, row.2)));
     rules::COMMANDS.iter().for_each(|row| add(row.programs, Trigger::Command(row)));
     rules::CALLS.iter().for_each(|row| add(row.names, Trigger::Call(row)));
-    let (words, triggers): (Vec<_>, _) = all.into_iter().unzip();
-    let searcher = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
-        .prefilter(false)
-        .build(words)
-        .expect("a few hundred short words fit any automaton");
-    (searcher, triggers)
+    Search::new(all)
 });
 
 /// The findings of every rule, sorted and disjoint. The most exact rules go first, to name the kind.
@@ -49,16 +43,14 @@ pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
     tokens::find(text, &mut found);
     known::find(text, known, &mut found);
 
-    let (searcher, triggers) = &*TRIGGERS;
     let mut labels = Labels::default();
-    // Where the last finding, address and manifest ended: nothing inside them is read twice.
-    let (mut covered, mut authority_end, mut manifest_end) = (0..0, 0, 0);
-    for hit in searcher.find_overlapping_iter(text) {
-        let (word, count) = (hit.range(), found.len());
-        if covered.contains(&word.start) {
-            continue;
-        }
-        match triggers[hit.pattern()] {
+    // Where the last finding and the last manifest ended: nothing inside them is read twice.
+    let (mut covered, mut manifest_end) = (0..0, 0);
+    let mut accounts = Vec::new();
+    TRIGGERS.each(text, |word, trigger| {
+        let count = found.len();
+        match trigger {
+            _ if covered.contains(&word.start) => {}
             Trigger::Label => labels.at_stem(text, word, &mut found),
             Trigger::Phrase(kind, strength) => {
                 labels.at_phrase(text, word, (kind, strength), &mut found);
@@ -67,17 +59,25 @@ pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
             Trigger::Call(call) => found.extend(commands::argument(text, word, call)),
             Trigger::Pipe => found.extend(commands::piped(text, word.start)),
             Trigger::PrivateKey => found.extend(private_keys::block(text, word)),
-            Trigger::Url => authority_end = addresses::url(text, word, &mut found),
-            Trigger::AtSign if word.start >= authority_end => {
-                found.extend(addresses::at_sign(text, word.start));
-            }
-            Trigger::Manifest if word.start >= manifest_end => {
+            Trigger::Url => accounts.extend(addresses::url(text, word, &mut found)),
+            Trigger::EscapedAtSign
+                if accounts
+                    .last()
+                    .is_some_and(|last: &Range<usize>| last.contains(&word.start)) => {}
+            Trigger::EscapedAtSign => found.extend(addresses::at_sign(text, word)),
+            Trigger::Manifest if word.start < manifest_end => {}
+            Trigger::Manifest => {
                 manifest_end = labelled::manifest(text, manifest_end, word, &mut found);
             }
-            Trigger::AtSign | Trigger::Manifest => {}
         }
         if let Some(first) = found.get(count) {
             covered = first.range.clone();
+        }
+    });
+    for at in memchr::memchr_iter(b'@', text.as_bytes()) {
+        let next = accounts.partition_point(|account| account.end <= at);
+        if !accounts.get(next).is_some_and(|account| account.contains(&at)) {
+            found.extend(addresses::at_sign(text, at..at + 1));
         }
     }
     numbers::find(text, &mut found);

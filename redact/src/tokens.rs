@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::Finding;
 use crate::judge::is_placeholder;
-use crate::randomness::{is_hex, is_key_like, is_random};
+use crate::randomness::{is_hex, is_key_like, is_random, oddness};
 use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
 use crate::text::*;
 
@@ -49,7 +49,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
         let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
         let mut at = (core.start - lead.len()).max(done);
         done = core.end;
-        if is_plain_name(&bytes[core.clone()]) {
+        if is_worded(&text[core.clone()]) {
             continue;
         }
         while at + CORE / 2 < core.end {
@@ -68,37 +68,48 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
     }
 }
 
+/// Without branches, so that the compiler tests sixteen bytes at once.
 fn is_core(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0u8);
-        while byte < 128 {
-            table[byte as usize] =
-                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'/' | b'~');
-            byte += 1;
+    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+    let is_digit_or_slash = byte.wrapping_sub(b'/') < 11;
+    is_letter
+        | is_digit_or_slash
+        | (byte == b'_')
+        | (byte == b'-')
+        | (byte == b'+')
+        | (byte == b'~')
+}
+
+/// The next long run at `from` or later.
+fn next_core(bytes: &[u8], from: usize) -> Option<std::ops::Range<usize>> {
+    let (blocks, _) = bytes[from..].as_chunks::<CORE>();
+    // `run` counts the core bytes that end the blocks before.
+    let (mut at, mut run) = (from, 0);
+    for block in blocks {
+        let mut gaps = [0; CORE];
+        gaps.iter_mut().zip(block).for_each(|(gap, byte)| *gap = u8::from(!is_core(*byte)));
+        let gaps = u128::from_le_bytes(std::hint::black_box(gaps));
+        if run + gaps.trailing_zeros() as usize / 8 >= CORE {
+            break;
         }
-        table
-    };
-    TABLE[usize::from(byte)]
-}
-
-/// The next long run. Reading each window from its end skips most bytes of ordinary text.
-fn next_core(bytes: &[u8], mut start: usize) -> Option<std::ops::Range<usize>> {
-    while let Some(gap) = bytes.get(start..start + CORE)?.iter().rposition(|b| !is_core(*b)) {
-        start += gap + 1;
+        (at, run) = (at + CORE, gaps.leading_zeros() as usize / 8);
     }
-    Some(start..start + bytes[start..].iter().take_while(|byte| is_core(**byte)).count())
+    let end = at + bytes[at..].iter().take_while(|byte| is_core(**byte)).count();
+    (end - at + run >= CORE).then_some(at - run..end)
 }
 
-/// Short words in lower case, as most long runs are.
-fn is_plain_name(run: &[u8]) -> bool {
-    let mut parts = run.split(|byte| !byte.is_ascii_alphanumeric());
-    parts.all(|part| part.len() < CORE && part.iter().all(u8::is_ascii_lowercase))
+/// Whether the run is a name or a path, as most long ones are.
+fn is_worded(run: &str) -> bool {
+    let digits = run.bytes().filter(u8::is_ascii_digit).count();
+    let is_word = |part: &str| part.len() < 8 || oddness(part) < 33;
+    digits < 4 && run.split(|c: char| !c.is_ascii_alphanumeric()).all(is_word)
 }
 
 fn token_at(text: &str, at: usize) -> Option<Finding> {
     let rest = &text[at..];
     let shapes = SHAPES[usize::from(rest.as_bytes()[0])].iter().chain(&SHAPES[0]);
-    let fitting = shapes.filter(|shape| rest.starts_with(shape.prefix));
+    let fitting =
+        shapes.filter(|shape| shape.prefix.bytes().eq(rest.bytes().take(shape.prefix.len())));
     let (kind, length) = fitting
         .filter_map(|shape| Some((shape.kind, shape.length(text, at)?)))
         .next()
@@ -207,7 +218,8 @@ fn jwt(text: &str, at: usize) -> Option<usize> {
 
 /// A short prefix and a long generated body: the form that nearly every issuer has adopted.
 fn unlisted(text: &str, at: usize) -> Option<usize> {
-    if text[..at].ends_with(['/', '\\', '.', '_', '-', '+', '#']) {
+    if text[..at].ends_with(['/', '\\', '.', '_', '-', '+', '#']) || text[..at].ends_with("sha256=")
+    {
         return None;
     }
     let name = leading(ahead(text, at, SAMPLE), is_name);

@@ -40,6 +40,13 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Past blank lines and the line that opens a code block.
+pub fn past_fence(rest: &str) -> &str {
+    let rest = rest.trim_start();
+    let language = |fence| str::trim_start_matches(fence, char::is_alphabetic).trim_start();
+    rest.strip_prefix("```").map_or(rest, language)
+}
+
 /// If `rest` opens a string: what follows the quote, and the quote that will close it.
 pub fn opening(rest: &str) -> Option<(&str, &str)> {
     const PAIRS: [(&str, &str); 7] = [
@@ -99,6 +106,8 @@ pub fn bare(rest: &str) -> &str {
             '&' | ';' | ',' => opens_field(next),
             '"' | '\'' | '`' => !next.starts_with(|c: char| c.is_ascii_alphanumeric()),
             '\\' => next.starts_with(['"', '\'', 'n', 'r', '\\']) || next.starts_with("u00"),
+            ')' => next.starts_with("]("),
+            '%' => next.strip_prefix("26").is_some_and(|field| ahead(field, 0, 24).contains("%3D")),
             '<' => next.starts_with('/') || next.starts_with("br"),
             _ => c.is_whitespace() || c.is_control() || is_wide(c),
         }
@@ -116,6 +125,27 @@ pub fn bare(rest: &str) -> &str {
         value = &value[..value.len() - usize::from(is_stray)];
     }
     value
+}
+
+/// The arguments that open `rest`, up to the bracket that closes them.
+pub fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (mut quote, mut depth) = (None, 0);
+        let end = rest.bytes().position(|byte| {
+            match (quote, byte) {
+                (Some(open), _) => quote = quote.filter(|_| byte != open),
+                (_, b'"' | b'\'' | b'`') => quote = Some(byte),
+                (_, b'(' | b'[' | b'{') => depth += 1,
+                (_, b')' | b']' | b'}' | b',') if depth == 0 => return true,
+                (_, b')' | b']' | b'}') => depth -= 1,
+                _ => {}
+            }
+            false
+        })?;
+        let argument = rest[..end].trim();
+        rest = rest[end..].strip_prefix(',').unwrap_or("");
+        Some(argument)
+    })
 }
 
 /// Whether `rest` opens the next `name=` of a query, a connection string or a list.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::label::Label;
 use crate::Finding;
-use crate::judge::{Tie, is_passphrase, is_plain_password, is_secret};
+use crate::judge::{Tie, is_identifier, is_passphrase, is_plain_password, is_secret};
 use crate::randomness::{is_hex, is_key_like};
-use crate::rules::{SCHEMES, Strength, WRAPPERS};
+use crate::rules::{SCHEMES, STORES, Strength, WRAPPERS};
 use crate::text::*;
 use crate::tokens::is_base64;
 use crate::value::{self, Value, opening};
@@ -34,6 +34,7 @@ pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
     let finding = (element(label, after))
         .or_else(|| sibling(label, &after[closers.len()..]))
         .or_else(|| argument(label, closers, rest))
+        .or_else(|| typed_in(label, closers))
         .or_else(|| spaced(label, closers, rest));
     found.extend(finding);
     found.len() > count
@@ -63,6 +64,13 @@ fn assigned(
 ) {
     let is_tight = is_tight && skip_blanks(rest).len() == rest.len();
     let rest = skip_blanks(rest.strip_prefix("** ").unwrap_or(rest));
+    // A YAML anchor or tag.
+    let mark =
+        leading(ahead(rest, 0, 24), |byte| byte.is_ascii_lowercase() || b"&!_".contains(&byte));
+    let rest = rest[mark.len()..]
+        .strip_prefix(' ')
+        .filter(|_| mark.starts_with(['&', '!']))
+        .unwrap_or(rest);
     let rest = past_type(rest).or_else(|| past_wrapper(rest)).unwrap_or(rest);
     if let Some(items) =
         rest.strip_prefix('[').filter(|items| opening(items.trim_start()).is_some())
@@ -118,7 +126,9 @@ fn bare<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<F
         && !is_word
         && line.bytes().all(|b| b.is_ascii_lowercase() || b == b' ')
     {
-        if is_passphrase(line) && (is_tight || line.split(' ').count() >= 4) {
+        if is_passphrase(line)
+            && line.split(' ').count() >= 4 - usize::from(is_tight || ends_folded(name, "phrase"))
+        {
             return Some(Finding::credential(label.kind, span(text, line)));
         }
     }
@@ -126,10 +136,18 @@ fn bare<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<F
     let after = value.after(text);
     let is_in_call =
         after.starts_with([',', ')']) || after.starts_with(" +") || after.starts_with(" if ");
+    let is_type = after.starts_with(" = ");
+    if is_type || (!is_tight && after.starts_with([',', ';', ')']) && is_identifier(value.text)) {
+        return None;
+    }
     let ends_line = value.text.len() == line.len();
     let is_query = label.before().ends_with(['?', '&', ';']) || name.starts_with('-');
     let is_literal = match is_tight {
-        true => is_query || (is_variable && !is_in_call),
+        true => {
+            is_query
+                || (!is_in_call
+                    && (is_variable || (label.before().is_empty() && !value.text.contains('_'))))
+        }
         false => {
             is_variable
                 && opens_line
@@ -140,7 +158,7 @@ fn bare<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<F
     };
     // A bare `key` before a digest is a cache's or a map's.
     if label.strength == Strength::Key
-        && !is_query
+        && !is_tight
         && is_hex(value.text)
         && [40, 64].contains(&value.text.len())
     {
@@ -151,7 +169,9 @@ fn bare<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<F
     } else {
         ends_line && (opens_line || label.after().starts_with([':', '：']))
     };
-    let is_plain = label.strength == Strength::Password
+    let is_long_secret =
+        label.kind == "secret" && value.text.len() >= 12 && !value.text.contains('-');
+    let is_plain = (label.strength == Strength::Password || is_long_secret)
         && is_setting
         && !is_member
         && is_plain_password(value.text);
@@ -197,12 +217,7 @@ fn next_line(rest: &str) -> Option<&str> {
     let rest = rest
         .strip_prefix(['|', '>', '\\', '('])
         .map_or(rest, |rest| rest.trim_start_matches(['-', '+']));
-    let below = skip_blanks(rest).strip_prefix(['\r', '\n'])?.trim_start();
-    Some(
-        below
-            .strip_prefix("```")
-            .map_or(below, |fence| fence.trim_start_matches(char::is_alphabetic).trim_start()),
-    )
+    skip_blanks(rest).strip_prefix(['\r', '\n']).map(value::past_fence)
 }
 
 fn value_below(label: &Label, below: &str, is_block: bool) -> Option<Finding> {
@@ -263,6 +278,7 @@ fn sibling(label: &Label, rest: &str) -> Option<Finding> {
     if label.before().ends_with("variable \"") {
         field = &field[field.split('}').next()?.find("default")?..];
     }
+    let field = field.strip_prefix("android:").unwrap_or(field);
     let name = leading(field, |byte| is_alphanumeric(byte) || byte == b'-');
     let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"]
         .iter()
@@ -305,7 +321,13 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
         }
         _ if closers.ends_with(['"', '\'']) => {
             let is_first = label.before().trim_end_matches(['"', '\'', '\\']).ends_with('(');
-            (rest.strip_prefix(',')?, if is_first { Tie::Loose } else { Tie::Beside })
+            let callee = words(label.before()).last().filter(|_| is_first);
+            let tie = match callee.map(|callee| STORES.has(callee)) {
+                Some(true) => Tie::Literal,
+                Some(false) => Tie::Loose,
+                None => Tie::Beside,
+            };
+            (rest.strip_prefix(',')?, tie)
         }
         _ => return None,
     };
@@ -316,11 +338,21 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
         .filter(|_| !value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':'))
 }
 
+/// A browser test that finds a field by the label, and fills it.
+fn typed_in(label: &Label, closers: &str) -> Option<Finding> {
+    let is_field = label.strength == Strength::Password && closers.contains(['"', '\'']);
+    let line = is_field.then(|| line_ahead(label.text, label.range.end, 32))?;
+    let (_, rest) = [").fill(", ").type(", ").send_keys(", ").sendKeys("]
+        .iter()
+        .find_map(|call| line.split_once(call))?;
+    label.judge(string_at(label, rest)?, Tie::Literal)
+}
+
 /// Only a space between the two: a flag, a directive, a declaration or SQL.
 fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let name = label.name();
     let typed =
-        past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| !closers.is_empty()));
+        past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| closers.ends_with(')')));
     if let Some(value) = typed.and_then(|rest| string_at(label, rest)) {
         return label.judge(value, Tie::Literal);
     }
@@ -329,14 +361,18 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     }
     let value = value_at(label, rest).filter(|value| !value.text.starts_with('-'))?;
     let before = label.before().trim_start();
-    let is_directive =
-        before.is_empty() && (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
+    let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
+    let is_whole_line = value.is_quoted && value.after(label.text).len() == 1;
+    let is_directive = before.is_empty() && (is_keyword || is_whole_line);
     let is_declared = ["ENV ", "#define ", "setx "].contains(&before)
         || before.contains("machine ") && before.contains(" login ");
     let is_flag = name.starts_with('-') && name.len() > 2 && !before.is_empty();
     let is_sql = value.is_quoted
         && rest.starts_with('\'')
-        && (!has_lowercase(name) || name.contains(' ') || ends_folded(before, "with "));
+        && (!has_lowercase(name)
+            || before.contains("user ")
+            || before.contains("grant ")
+            || ends_folded(before, "with "));
     // Help texts name the argument in capitals, and sentences go on after a flag.
     let is_literal = value.is_quoted
         || (is_plain_password(value.text)

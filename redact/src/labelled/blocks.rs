@@ -108,6 +108,26 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     end
 }
 
+/// If `label` is a column of an SQL `INSERT`: its values.
+pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
+    let after = label.after().trim_start_matches(['`', '"']);
+    let (_, rows) = after.starts_with([',', ')']).then(|| after.split_once(')'))??;
+    let rows = strip_folded(rows.trim_start(), "values")?;
+    let column =
+        behind(label.text, label.range.start, LONGEST_ROW).rsplit_once('(')?.1.matches(',').count();
+    let mut rows = &label.text[offset(label.text, rows)..];
+    loop {
+        let mut cells =
+            value::arguments(ahead(rows.trim_start().strip_prefix('(')?, 0, LONGEST_ROW));
+        let cell = cells.nth(column)?;
+        let value =
+            value::read(label.text, offset(label.text, cell)).filter(|value| value.is_quoted);
+        found.extend(value.and_then(|value| label.judge(value, Tie::Literal)));
+        let end = span(label.text, cells.last().unwrap_or(cell)).end;
+        rows = label.text[end..].trim_start().strip_prefix("),")?;
+    }
+}
+
 /// Every value under `data` or `stringData` in the YAML document that says `kind: Secret` at
 /// `mark`. It starts at `from` or later. Gives its end.
 pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {

@@ -41,11 +41,12 @@ impl<'a> Label<'a> {
                 let qualifier = if glued.is_empty() { previous } else { glued };
                 (head, is_followed) =
                     (Some((qualifier, &word[glued.len()..], kind, strength)), false);
-            } else if let Some((_, _, kind, _)) = head {
-                let is_session_id = kind == "session" && word.eq_ignore_ascii_case("id");
-                let is_vault_id =
-                    ends_folded(previous, "secret") && word.eq_ignore_ascii_case("id");
-                if DESCRIPTIVE_SUFFIXES.has(word) && !is_session_id && !is_vault_id {
+            } else if let Some((qualifier, _, kind, _)) = head {
+                let is_secret_id = word.eq_ignore_ascii_case("id")
+                    && (kind == "session"
+                        || kind == "secret"
+                        || qualifier.eq_ignore_ascii_case("access"));
+                if DESCRIPTIVE_SUFFIXES.has(word) && !is_secret_id {
                     head = None;
                 }
                 is_followed |= !is_digits(word) && !NEUTRAL_SUFFIXES.has(word);
@@ -59,6 +60,9 @@ impl<'a> Label<'a> {
         let is_variable = name.contains('_') && !has_lowercase(name);
         let is_qualifiable =
             ["key", "token", "pass", "pw"].iter().any(|w| word.eq_ignore_ascii_case(w));
+        let follows_user = || {
+            words(behind(text, range.start, 32)).any(|word| strip_folded(word, "user").is_some())
+        };
         let strength = match strength {
             Strength::Number | Strength::Mnemonic | Strength::Login | Strength::Code
                 if is_followed =>
@@ -76,7 +80,9 @@ impl<'a> Label<'a> {
             }
             _ if is_followed => Strength::Key,
             _ if !is_qualifiable => strength,
-            _ if kind == "password" && (is_variable || STRONG_QUALIFIERS.has(qualifier)) => {
+            _ if kind == "password"
+                && (is_variable || STRONG_QUALIFIERS.has(qualifier) || follows_user()) =>
+            {
                 Strength::Password
             }
             _ if STRONG_QUALIFIERS.has(qualifier) => Strength::Secret,

@@ -49,9 +49,17 @@ impl Labels {
             Strength::Mnemonic => found.extend(prose::mnemonic(label)),
             Strength::Login => found.extend(prose::login(label)),
             _ => {
-                if !blocks::cookies(label, found) && !assignment::read(label, found) {
-                    found.extend(prose::after(label).or_else(|| prose::before(label)));
+                if blocks::cookies(label, found) {
+                    return;
                 }
+                if label.kind == "credential" {
+                    found.extend(prose::login(label));
+                }
+                if found.len() == count && !assignment::read(label, found) {
+                    prose::after(label, found);
+                    found.extend(prose::before(label));
+                }
+                blocks::inserted(label, found);
             }
         }
         if found.len() == count && label.range.start >= self.table_end {

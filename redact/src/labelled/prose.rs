@@ -1,83 +1,116 @@
 //! Secrets that a sentence gives, in English or Chinese.
 
 use super::label::Label;
-use crate::judge::{Tie, is_plain_password, is_secret};
-use crate::randomness::{is_hex, is_uuid};
+use crate::Finding;
+use crate::judge::{Tie, is_identifier, is_plain_password, is_secret};
+use crate::randomness::{is_hex, is_uuid, oddness};
 use crate::rules::{CONTINUATIONS, FILLERS, LINKS, SENTENCE_WORDS, Strength};
 use crate::text::*;
-use crate::value::{self, Value};
-use crate::{Finding, MASK};
+use crate::value::{self, Value, past_fence};
 
 /// How many words after a label are looked at.
-const WORDS: usize = 9;
-const CHINESE_LINKS: [&str; 9] = ["是", "为", "為", "成", "：", "了", "用", "は", "＝"];
+const WORDS: usize = 12;
+const CHINESE_LINKS: [&str; 10] = ["】", "是", "为", "為", "成", "：", "了", "用", "は", "＝"];
+
+/// Where a word stands in the sentence that a label opened.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// `password ▮`
+    Next,
+    /// `the password for staging is ▮`
+    Given,
+    /// `the password expired, and the new one is ▮`
+    Linked,
+    Later,
+}
 
 /// `the password for staging is …`, `密码改成…`, or a key a few words on.
-pub fn after(label: &Label) -> Option<Finding> {
-    let text = label.text;
-    let mut rest = label.after().trim_start_matches(['*', '`', '"', '\'', ')']);
-    if rest.len() + 1 == label.after().len() && rest.starts_with("s ") {
-        rest = label.after();
+pub fn after(label: &Label, found: &mut Vec<Finding>) {
+    let mut rest = label.after();
+    if !rest.starts_with("'s ") {
+        rest = rest.trim_start_matches(['*', '`', '"', '\'']);
     }
-    let is_query = label.name().ends_with('=');
-    if !is_query
-        && !rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c))
-        && label.name().is_ascii()
-    {
-        return None;
+    let is_apart = rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c));
+    if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
+        return;
     }
-    // Whether the sentence is still about the label's value, and how the next word is tied to it.
-    let (mut is_about, mut tie) = (true, Tie::Beside);
+    // Whether the sentence is still on its way to the label's value.
+    let (mut is_about, mut place) = (true, Place::Next);
     for index in 0..WORDS {
+        let is_heading = index == 0
+            && label.before().trim_matches(['#', '*', ' ']).is_empty()
+            && label.strength == Strength::Password;
         rest = skip_blanks(rest);
-        let wide = &rest
-            [..rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len()];
-        let (word, length) = match rest.chars().next()? {
-            _ if !wide.is_empty() => (wide, wide.len()),
-            ':' | ',' | '=' | '|' | '(' | ')' => (&rest[..1], 1),
-            _ if rest.starts_with("'s ") => (&rest[..2], 2),
-            _ if rest.starts_with(MASK) => return None,
-            _ => {
-                let start = offset(text, rest.strip_prefix("**").unwrap_or(rest));
-                let mut value = value::read(text, start)?;
-                if rest.starts_with("**") {
-                    value.text = value.text.trim_end_matches('*');
-                }
-                if let Some(finding) = candidate(label, value, tie) {
-                    return Some(finding);
-                }
-                let end =
-                    span(text, value.text).end + usize::from(value.is_quoted && rest.is_ascii());
-                (value.text, end - offset(text, rest))
-            }
-        };
-        rest = rest.get(length..)?.trim_start_matches(['”', '’', '」', '】']);
+        if (place == Place::Given || is_heading) && is_alone_below(rest) {
+            rest = past_fence(rest);
+        }
+        let Some((word, tail)) = next_word(label.text, rest) else { return };
+        let finding = word.text.is_ascii().then(|| candidate(label, word, place)).flatten();
+        if finding.is_some() && label.strength != Strength::Password {
+            return found.extend(finding);
+        }
+        found.extend(finding);
+        let word = word.text;
+        rest = tail;
         if rest.starts_with(['.', ';']) || word.contains(['。', '；']) {
-            return None;
+            return;
         }
         let is_link = LINKS.has(word)
             || [":", "=", "->", "→"].contains(&word)
+            || (index == 0 && ["-", "–", "—"].contains(&word))
             || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
-        is_about &= if wide.is_empty() {
-            index > 0 || is_link || word == "(" || CONTINUATIONS.has(word)
-        } else {
-            wide.chars().count() <= 6 && !wide.contains(['，', '、'])
-        } && word != ",";
-        tie = match tie {
-            // What follows a link and is no secret ends the matter: `the password is stored as …`.
-            Tie::Loose if FILLERS.has(word) || is_link => Tie::Loose,
-            Tie::Loose => {
-                is_about = false;
-                Tie::Near
+        let is_filler = is_link || FILLERS.has(word);
+        is_about &= match word.is_ascii() {
+            // What follows a link ends the matter: `the password is stored as …`.
+            _ if place == Place::Given => is_filler,
+            true => word != "," && (index > 0 || is_link || word == "(" || CONTINUATIONS.has(word)),
+            false => word.chars().count() <= 8 && !word.contains(['，', '、']),
+        };
+        let is_sent = word == "to" && index == 0 && !is_changed(label);
+        place = match place {
+            Place::Given if is_about => Place::Given,
+            _ if is_link && !is_sent => {
+                if is_about {
+                    Place::Given
+                } else {
+                    Place::Linked
+                }
             }
-            _ if is_about && is_link && (word != "to" || index > 0 || is_changed(label)) => {
-                Tie::Loose
-            }
-            _ if index == 0 && word == "|" => Tie::Beside,
-            _ => Tie::Near,
+            Place::Next if word == "|" && index == 0 => Place::Next,
+            _ => Place::Later,
         };
     }
-    None
+}
+
+/// Whether the next line that is not blank holds one word, and not a field or a sentence.
+fn is_alone_below(rest: &str) -> bool {
+    let line = line_ahead(past_fence(rest), 0, value::SAMPLE).trim_end();
+    !line.contains(' ') && !line.ends_with(':')
+}
+
+/// The word, sign, quotation or run of Chinese that opens `rest`, and what follows it.
+fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
+    let wide = rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len();
+    let length = match rest.chars().next()? {
+        _ if wide > 0 => wide,
+        ':' | ',' | '=' | '|' | '(' | ')' => 1,
+        _ if rest.starts_with("'s ") => 2,
+        _ => {
+            let emphasised = rest.strip_prefix("**");
+            let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
+            if !word.is_quoted {
+                let marks: &[char] = if emphasised.is_some() { &['*', ':'] } else { &[':'] };
+                word.text = word.text.trim_end_matches(marks);
+            }
+            let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
+            return Some((
+                word,
+                tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】']),
+            ));
+        }
+    };
+    let (word, tail) = rest.split_at(length);
+    Some((Value { text: word, is_quoted: false }, tail))
 }
 
 /// `change the password to …`, and not `send the password to …`.
@@ -86,53 +119,69 @@ fn is_changed(label: &Label) -> bool {
     words(label.before()).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
 }
 
-fn candidate(label: &Label, value: Value, tie: Tie) -> Option<Finding> {
-    let is_said = tie == Tie::Loose && label.strength == Strength::Password;
-    let word = value.text;
-    let after = value.after(label.text);
-    if !is_said && word.len() < 20 && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return None;
-    }
-    let is_far = offset(label.text, word) > label.range.end + 12;
-    let is_id =
-        is_uuid(word) || (is_hex(word) && [7, 8, 40, 64].contains(&word.len()) && !is_digits(word));
-    let is_weak = matches!(label.strength, Strength::Key | Strength::Token);
-    let is_field = !value.is_quoted && word.trim_end_matches('=').contains('=') && tie < Tie::Loose;
-    let is_mail =
-        word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
-    if (is_id && is_weak && is_far)
-        || is_field
-        || is_mail
-        || word.starts_with('#') && is_digits(&word[1..])
+fn candidate(label: &Label, value: Value, place: Place) -> Option<Finding> {
+    let word = value.sample();
+    let is_password = label.strength == Strength::Password;
+    let is_worded = word.bytes().all(|byte| byte.is_ascii_alphabetic()) && oddness(word) < 35;
+    if word.len() < 3 || (is_worded && !(is_password && (place == Place::Given || value.is_quoted)))
     {
         return None;
     }
-    let ends_clause =
-        after.is_empty() || after.starts_with(['.', ',', '，', '。']) || after.starts_with(" and ");
-    let is_code =
-        label.text[..offset(label.text, word)].ends_with('`') && word.contains(['_', '.']);
-    let is_literal = is_said
-        && if value.is_quoted {
-            !is_code
-        } else {
-            ends_clause
-                && word.len() >= 6
-                && !word.contains('-')
-                && is_plain_password(word)
-                && !is_far
-                && !label.after().starts_with(':')
-        };
-    // A sentence has words with digits in it that an assignment has not.
-    let tie = if is_literal {
-        Tie::Literal
-    } else if is_said && is_digits(word) && ends_clause {
-        tie
-    } else if is_said {
-        Tie::Beside
-    } else {
-        tie
+    let between = &label.text[label.range.end..offset(label.text, word)];
+    let is_id = is_uuid(word) || (is_hex(word) && [7, 8, 40, 64].contains(&word.len()));
+    let is_weak = matches!(label.strength, Strength::Key | Strength::Token);
+    let is_field = !value.is_quoted && word.trim_end_matches('=').contains('=');
+    let is_mail =
+        word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
+    let is_type = value.after(label.text).starts_with(" = ");
+    let is_issue = word.strip_prefix('#').is_some_and(is_digits);
+    if (is_id && is_weak && between.len() > 12)
+        || (is_field && place != Place::Given)
+        || is_mail
+        || is_issue
+        || is_type
+    {
+        return None;
+    }
+    let is_quotation = value.is_quoted
+        && !label.name().contains(' ')
+        && [" '", " \"", " “", "“", "「"].contains(&between)
+        && label.before().ends_with(|c: char| c == ' ' || is_wide(c));
+    let tie = match place {
+        Place::Given if is_password => given_password(label, value, between),
+        Place::Given => Tie::Loose,
+        Place::Next if is_password && is_quotation => Tie::Literal,
+        Place::Next => Tie::Beside,
+        Place::Linked
+            if is_password && has_uppercase(word) && has_digit(word) && !is_identifier(word) =>
+        {
+            Tie::Beside
+        }
+        Place::Linked if !is_weak && is_hex(word) && word.len() == 32 => Tie::Beside,
+        Place::Linked | Place::Later => Tie::Near,
     };
     label.judge(value, tie)
+}
+
+/// After `the password is`, a plain word is the password only if it is quoted or ends the clause.
+fn given_password(label: &Label, value: Value, between: &str) -> Tie {
+    let (word, after) = (value.sample(), value.after(label.text));
+    let ends_clause =
+        after.is_empty() || after.starts_with(['.', ',', '，', '。']) || after.starts_with(" and ");
+    let is_code = between.ends_with('`') && word.contains(['_', '.']) && !has_digit(word);
+    let is_stated = [" is ", " is: ", " was ", " to ", "是", "为", "成"]
+        .iter()
+        .any(|link| between.ends_with(link));
+    let is_plain = ends_clause
+        && is_stated
+        && word.len() >= 6
+        && word.matches('-').count() != 1
+        && is_plain_password(word);
+    match (value.is_quoted && !is_code) || is_plain {
+        true => Tie::Literal,
+        false if ends_clause && (is_digits(word) || oddness(word) >= 35) => Tie::Loose,
+        false => Tie::Beside,
+    }
 }
 
 /// `use … as the password`, or `… is my API key`.
@@ -155,23 +204,27 @@ pub fn before(label: &Label) -> Option<Finding> {
     (is_close && ends_clause && !is_hex(value.text)).then(|| label.judge(value, Tie::Beside))?
 }
 
-/// The password in `login: admin / …` or `账号 admin/…`.
+/// The password in `login: admin / …`, `creds are admin:…` or `log in as admin with …`.
 pub fn login(label: &Label) -> Option<Finding> {
     let line = line_ahead(label.text, label.range.end, 80);
-    let (head, tail) = line.split_once('/')?;
-    let user = trailing(head.trim_end(), |byte| is_name(byte) || b"@.".contains(&byte));
-    let lead = &head[..offset(head, user)];
-    let is_introduced = !lead.is_empty()
-        && lead.len() <= 24
-        && lead.split([' ', ':', '：', '是', '为', '*']).all(|word| {
-            word.is_empty()
-                || LINKS.has(word)
-                || ["with", "using", "details", "info", "密码"].contains(&word)
-        });
-    let value = value::read(label.text, offset(label.text, skip_blanks(tail)))?;
-    let is_password =
-        !value.text.contains('/') && is_secret(value.sample(), Strength::Password, Tie::Beside);
-    (is_introduced && !user.is_empty() && is_password)
+    let is_lead =
+        |word: &str| LINKS.has(word) || ["with", "using", "details", "info"].contains(&word);
+    let mut rest = line.trim_start_matches(|c: char| " :*".contains(c) || "密码是为：".contains(c));
+    if rest.len() == line.len() && label.name().is_ascii() {
+        return None;
+    }
+    while let Some((_, tail)) = rest.split_once([' ', ':']).filter(|(word, _)| is_lead(word)) {
+        rest = skip_blanks(tail);
+    }
+    let user = leading(rest, |byte| is_name(byte) || b"@.".contains(&byte));
+    let tail = &rest[user.len()..];
+    let password = [" / ", "/", ":", " with "].iter().find_map(|link| tail.strip_prefix(link))?;
+    let value = value::read(label.text, offset(label.text, password))?;
+    let is_address = value.text.contains(['/', '=']) || user.contains('.') && !user.contains('@');
+    let is_password = !is_address
+        && !is_identifier(value.sample())
+        && is_secret(value.sample(), Strength::Password, Tie::Beside);
+    (!user.is_empty() && is_password)
         .then(|| Finding::credential("password", value.range(label.text)))
 }
 

@@ -10,7 +10,7 @@ pub const TOKENS: &str = include_str!("tokens.txt");
 /// Kinds that are the public half of a pair, so that a generated word after one is the other half.
 pub const PAIRED_SUFFIXES: [&str; 2] = ["-access-key", "twilio-key"];
 
-/// Addresses that let anybody post: the end of the host, and what the path holds before the secret.
+/// Addresses that are a key: the end of the host, and what the path holds before the secret.
 pub const WEBHOOKS: &[(&str, &str)] = &[
     ("hooks.slack.com", "/"),
     ("discord.com", "/webhooks/"),
@@ -21,7 +21,10 @@ pub const WEBHOOKS: &[(&str, &str)] = &[
     ("chat.googleapis.com", "key="),
     ("hooks.zapier.com", "/catch/"),
     ("maker.ifttt.com", "/key/"),
-    (".make.com", "/"),
+    ("hook.eu1.make.com", "/"),
+    ("hook.eu2.make.com", "/"),
+    ("hook.us1.make.com", "/"),
+    ("hook.us2.make.com", "/"),
     ("oapi.dingtalk.com", "/robot/send?access_token="),
     ("open.feishu.cn", "/hook/"),
     ("open.larksuite.com", "/hook/"),
@@ -30,6 +33,12 @@ pub const WEBHOOKS: &[(&str, &str)] = &[
     ("api.vercel.com", "/integrations/deploy/"),
     ("events.pagerduty.com", "/integration/"),
     ("hc-ping.com", "/"),
+    (".infura.io", "/v3/"),
+    (".alchemy.com", "/v2/"),
+    (".quiknode.pro", "/"),
+    // Mattermost, Rocket.Chat, n8n and others that run on any host.
+    ("", "/hooks/"),
+    ("", "/webhook/"),
 ];
 
 pub const PRIVATE_KEY_MARKS: &str = "private key-|private key block-|private key -|private-lines:";
@@ -106,13 +115,15 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ),
     ("identified by|password by|-sha2_password' by", "password", Strength::Password),
     ("密钥|秘钥|密鑰|金鑰|私钥|密匙|授权码|令牌|凭证|凭据", "secret", Strength::Secret),
-    ("账号|帐号|账户", "password", Strength::Login),
+    ("账号|帐号|账户|log in|sign in", "password", Strength::Login),
     ("验证码|安全码|verification code|security code", "pin", Strength::Code),
-    ("?code=|&code=", "token", Strength::Key),
+    ("?code=|&code=|, response=", "token", Strength::Key),
+    ("snmp-server community|rocommunity", "password", Strength::Password),
+    ("access code|activation code|recovery code|backup code", "password", Strength::Token),
     ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
     ("电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
     (
-        "护照|social security|social insurance|national insurance|national id",
+        "护照|social security|social insurance|national insurance|national id|ni number",
         "national-id",
         Strength::Number,
     ),
@@ -142,7 +153,7 @@ const fn command(programs: &'static str, flags: &'static [&'static str], form: F
 }
 
 pub const COMMANDS: &[Command] = &[
-    command("mysql|mysqldump|mysqladmin|mariadb|7z|unrar", &["-p"], Flag::Glued),
+    command("mysql|mysqldump|mysqladmin|mariadb|7z a|7z e|7z x|unrar", &["-p"], Flag::Glued),
     command(
         "sshpass|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell",
         &["-p"],
@@ -159,28 +170,38 @@ pub const COMMANDS: &[Command] = &[
     command("ssh-keygen", &["-N", "-P"], Flag::Value),
     command("openssl", &["-k"], Flag::Value),
     command("gh secret", &["--body", "-b"], Flag::Value),
-    command("curl|etcdctl", &["-u", "--user", "-U", "--proxy-user"], Flag::Pair(':')),
-    command("http|https", &["-a"], Flag::Pair(':')),
+    command("curl|etcdctl", &["-u", "-su", "-ku", "--user", "-U", "--proxy-user"], Flag::Pair(':')),
+    command("http", &["-a"], Flag::Pair(':')),
     command("smbclient", &["-U"], Flag::Pair('%')),
     command("lftp", &["-u"], Flag::Pair(',')),
     command("htpasswd", &["-b", "-bc", "-cb", "-nb", "-bB", "-Bb", "-nbB", "-Bbn"], Flag::Last),
+    command("net user", &[""], Flag::Last),
+    command("snmpwalk|snmpget", &["-c", "-A", "-X"], Flag::Value),
     command("rabbitmqctl", &["add_user", "change_password"], Flag::Last),
 ];
 
 /// What reads a password from `echo … |`.
 pub const PASSWORD_READERS: &str = "--password-stdin|--with-token|sudo -s|chpasswd|passwd --stdin";
 
-/// A function whose last argument, of at least `arguments`, is a password.
+/// A function that takes a secret by position.
 pub struct Call {
+    /// Each ends with the bracket that opens the arguments.
     pub names: &'static str,
-    pub arguments: usize,
+    /// Counted from one.
+    pub place: usize,
+    pub strength: Strength,
+}
+
+const fn call(names: &'static str, place: usize, strength: Strength) -> Call {
+    Call { names, place, strength }
 }
 
 pub const CALLS: &[Call] = &[
-    Call {
-        names: "auth(|auth=(|auth = (|auth: [|credential(|credentials(|authentication(",
-        arguments: 2,
-    },
-    Call { names: "login(|authenticate(|authenticator(|authprovider(|signin(", arguments: 2 },
-    Call { names: "getconnection(|mysql_connect(|new pdo(", arguments: 3 },
+    call("basicauth(|basic_auth(|digestauth(|.auth(|auth=(|auth = (", 2, Strength::Password),
+    call("credential(|credentials(|passwordauthentication(|authprovider(", 2, Strength::Password),
+    call("login(|authenticate(|authenticator(|signin(|wifi.begin(", 2, Strength::Password),
+    call("getconnection(|mysql_connect(|mysqli_connect(|new mysqli(", 3, Strength::Password),
+    call("new pdo(|new sequelize(", 3, Strength::Password),
+    call("jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(|createhmac(", 2, Strength::Secret),
+    call("hmac.new(|hmac256(|fernet(|aes.new(|secretkeyspec(|cookieparser(", 1, Strength::Secret),
 ];

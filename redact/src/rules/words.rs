@@ -14,7 +14,7 @@ pub static STRONG_QUALIFIERS: Words = Words::new(
 pub static HARMLESS_QUALIFIERS: Words = Words::new(
     "public pub publishable primary foreign unique cache cached sort partition row object map hash
      idempotency routing lookup index storage translation i18n message config query dedup site host
-     gpg pgp kms websocket page next prev continuation pagination cursor sync cancel cancellation
+     gpg pgp kms socket websocket page next prev continuation pagination cursor sync cancel cancellation
      eos bos pad unk sep cls mask max min num render first second last compiler single multi gpio
      existing image contract verify verifying verification restore",
 );
@@ -36,14 +36,14 @@ pub static DESCRIPTIVE_SUFFIXES: Words = Words::new(
     "id ids name names url uri endpoint path file dir type kind len length size count hash digest
      sha md checksum fingerprint thumbprint ref arn prefix suffix header field label env var version
      format pattern regex chars charset alphabet address addr algorithm alg method policy mask oid
-     guid uuid identifier commit rev",
+     sock guid uuid identifier commit rev",
 );
 
 /// Any of these in a worded value makes it a placeholder.
 pub static PLACEHOLDERS: Words = Words::new(
     "your yours here example placeholder changeme change changeit replace replaceme insert paste
      todo tbd fixme redacted masked hidden omitted removed dummy fake sample xxx xxxx yyy foo bar
-     baz some enter put goes",
+     baz some enter put goes needed unused ollama",
 );
 
 /// A worded value that ends with one of these is the name of a secret.
@@ -75,7 +75,7 @@ pub static NOT_VALUES: Words = Words::new(
 
 /// Names of algorithms, formats and units, which have digits but are no passwords.
 pub static TECHNICAL_TERMS: Words = Words::new(
-    "sha md aes des rsa dsa ec ed ecdsa eddsa hmac hs rs es ps pbkdf bcrypt scrypt argon id blake
+    "aws sha md aes des rsa dsa ec ed ecdsa eddsa hmac hs rs es ps pbkdf bcrypt scrypt argon id blake
      chacha poly gcm cbc ctr ecb sm base utf ascii pkcs pem der tls ssl oauth oidc saml ldap jwt jwe
      http https ipv rfc iso cve wpa fa mfa totp otp x v p k s h m d u i f t b uint int float bit bits
      byte bytes char chars character characters digit digits day days hour hours minute minutes min
@@ -83,11 +83,15 @@ pub static TECHNICAL_TERMS: Words = Words::new(
      localstorage header json vault keychain kms env",
 );
 
-/// Words that sentences have and passphrases seldom do.
-pub static SENTENCE_WORDS: Words = Words::new(
-    "the a an is are was be been to of for in on at by or and not no with from your you must should
-     can cannot will please enter if it this that as has have use required invalid wrong password
-     passwords secret token key de la le",
+/// Words that sentences have and lists of words don't.
+pub static SENTENCE_WORDS: Words =
+    Words::new("the are was were been for and not with from this that has have its than");
+
+/// Words that a message about a secret has.
+pub static MESSAGE_WORDS: Words = Words::new(
+    "password passwords passphrase token key you your must should cannot please enter use required
+     invalid wrong least minimum maximum min max characters chars digits letters bytes bits error
+     failed missing expired see",
 );
 
 /// A sentence that goes on to give a label's value has one of these after the label.
@@ -114,6 +118,10 @@ pub static SCHEMES: Words = Words::new(
 pub static WRAPPERS: Words = Words::new(
     "from new str string byte bytes some of encode decode secret sensitive text literal",
 );
+
+/// A call that ends with one of these takes a name and then its value.
+pub static STORES: Words =
+    Words::new("put set define property setdefault setenv getenv env putenv");
 
 /// The prefixes of digests and of objects' ids, which look like the tokens of unknown issuers.
 pub static ID_PREFIXES: Words = Words::new(
