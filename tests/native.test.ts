@@ -25,12 +25,12 @@ async function start(t: TestContext, env: Env = {}) {
   return { screen, server };
 }
 
-/** Where zenity 3 and 4 draw their last button, and the rows of a list. */
+/** Where zenity 3 and 4 put their last button, the rows of a list, and "Send as it is". */
 async function layout(screen: Desktop) {
   const old = (await screen.run("zenity", "--version")).startsWith("3.");
   return old
-    ? { button: -25, row: 48, step: 25, tick: 26 }
-    : { button: -50, row: 150, step: 26, tick: 42 };
+    ? { button: -25, row: 48, step: 25, tick: 26, toKeep: ["shift+Tab"] }
+    : { button: -50, row: 150, step: 26, tick: 42, toKeep: ["Tab", "Tab"] };
 }
 
 async function accept(screen: Desktop) {
@@ -113,7 +113,7 @@ test("choices start empty, and come back with the reply", async (t) => {
   assert.match(await screen.copy(), /1\. Which <b>store<\/b>\?\n +• a\|b\n.*2\. Why\?/s);
   await accept(screen);
   for (const [list, rows] of [
-    ["1/4", [3]],
+    ["1/4", [1]],
     ["3/4", [0, 2]],
     ["4/4", []],
   ] as const) {
@@ -127,9 +127,9 @@ test("choices start empty, and come back with the reply", async (t) => {
   const { answers, response } = (await result).structuredContent;
   assert.deepEqual(
     answers.map((it: { selected: string[] }) => it.selected),
-    [["--help"], [], ["东", "西"], []],
+    [["a|b"], [], ["东", "西"], []],
   );
-  assert.match(response, /--help.*ok$/s);
+  assert.match(response, /a\|b.*ok$/s);
 });
 
 test("a secret stops the first send, and going back keeps the reply", async (t) => {
@@ -150,7 +150,7 @@ test("a secret stops the first send, and going back keeps the reply", async (t) 
     assert.equal(await screen.copy(), reply);
     await accept(screen);
     await screen.next(/holds a secret/);
-    await screen.key(...(button === "mask" ? ["Tab"] : ["Tab", "Tab"]), "space");
+    await screen.key(...(button === "mask" ? ["Tab"] : (await layout(screen)).toKeep), "space");
     assert.equal((await result).structuredContent.response, expected);
   }
 });

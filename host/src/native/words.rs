@@ -83,7 +83,25 @@ pub fn reading(prompt: &Prompt<'_>) -> String {
             text.push_str(&format!("\n    • {}", option(choice)));
         }
     }
-    showable(&text)
+    folded(&showable(&text))
+}
+
+/// Breaks very long lines, after a space where there is one. Text boxes lay out a line at a time,
+/// and GTK takes more than ten seconds over a million characters of mixed scripts.
+fn folded(text: &str) -> String {
+    const LONGEST_LINE: usize = 2000;
+    let mut folded = String::with_capacity(text.len());
+    let mut length = 0;
+    for character in text.chars() {
+        let between_words = length >= LONGEST_LINE - 100 && folded.ends_with(' ');
+        if character != '\n' && (between_words || length >= LONGEST_LINE) {
+            folded.push('\n');
+            length = 0;
+        }
+        folded.push(character);
+        length = if character == '\n' { 0 } else { length + 1 };
+    }
+    folded
 }
 
 pub fn option(choice: &Choice) -> String {
@@ -122,5 +140,15 @@ mod tests {
             reading(&prompt("one\r\ntwo\rthree\0 then drop it\n", &questions)),
             "one\ntwo\nthree␀ then drop it\n\n1. Where?\n    • a b — x < 3\n\n2. Why?"
         );
+    }
+
+    #[test]
+    fn a_very_long_line_is_broken_and_loses_nothing() {
+        for line in ["字a".repeat(5000), "seven. ".repeat(2000)] {
+            let folded = folded(&line);
+            assert_eq!(folded.replace('\n', ""), line);
+            assert!(folded.lines().all(|line| line.chars().count() <= 2000));
+            assert!(folded.lines().all(|line| line.starts_with(['字', 's'])));
+        }
     }
 }
