@@ -87,8 +87,7 @@ pub async fn confirm_secrets(
         format!("--text={warning}"),
         format!("--extra-button={}", words.keep),
     ];
-    let window =
-        window(words.secrets_title, [words.mask, words.back], language, arguments, "");
+    let window = window(words.secrets_title, [words.mask, words.back], language, arguments, "");
     Ok(match pressed(native.run(window).await?)? {
         (Ending::Sent, _) => SecretPolicy::Mask,
         // An extra button exits as Cancel does, and prints its label.
