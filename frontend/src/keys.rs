@@ -1,7 +1,7 @@
 //! Which key presses mean something, and which are accidents.
 
 /// How long after a question appears a key may still be meant for what was there before.
-pub const SETTLE_MS: f64 = 500.0;
+pub const SETTLE_MS: f64 = 400.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Press<'a> {

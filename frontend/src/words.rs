@@ -121,6 +121,7 @@ pub const IMAGE_REVEALS: Words = Words(
     "加载会向该网站暴露你的 IP 地址和访问时间。",
 );
 
+pub const BETWEEN_SENTENCES: Words = Words(" ", "");
 pub const NEXT: Words = Words("New question", "新的问题");
 pub const SENT_AND_NEXT: Words = Words(
     "Your last reply was delivered. This is a new question.",

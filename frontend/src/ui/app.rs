@@ -35,7 +35,7 @@ pub struct App {
     pub complaint: RwSignal<Option<String>>,
     /// A passing confirmation.
     pub toast: RwSignal<Option<String>>,
-    /// When the question appeared, until the person first edits the draft.
+    /// When the question appeared, on the clock of input events, until the person first edits the draft.
     pub appeared_at: RwSignal<Option<f64>>,
     /// The question has just replaced another one under the pointer.
     pub just_replaced: RwSignal<bool>,
@@ -129,8 +129,8 @@ impl App {
     }
 
     /// False while a key may be a leftover from another window or from the last question.
-    pub fn is_settled(&self) -> bool {
-        self.appeared_at.get().is_none_or(|at| dom::now() - at > SETTLE_MS)
+    pub fn is_settled(&self, pressed_at: f64) -> bool {
+        self.has_draft() || self.appeared_at.get().is_none_or(|at| pressed_at - at > SETTLE_MS)
     }
 
     pub fn is_modal(&self) -> bool {

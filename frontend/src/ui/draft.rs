@@ -25,7 +25,7 @@ thread_local! {
 pub struct Offer {
     pub draft: Draft,
     /// Where the browser keeps it, if the browser and not the host does.
-    token: Option<String>,
+    slot: Option<String>,
     pub file_names: Vec<String>,
 }
 
@@ -48,14 +48,14 @@ pub fn edited(app: Shared) {
 pub fn save(app: Shared) {
     SAVE.with(Timer::clear);
     let Some(dialog) = app.dialog.get() else { return };
+    if !app.has_draft() {
+        return shelf::remove(&shelf::own_slot());
+    }
     let draft = current(app);
     if app.outcome().is_some() && dialog.sends().is_empty() {
         // The next asking may open in a browser profile that shares no storage with this one.
         let body = host::json(&draft);
         spawn_local(async move { _ = host::post("unsent", &body).await });
-    }
-    if !app.has_draft() {
-        return shelf::remove(&host::token());
     }
     let saved = Saved {
         draft,
@@ -63,26 +63,29 @@ pub fn save(app: Shared) {
         sends: dialog.sends().to_vec(),
     };
     let digest = app.sheet.get().map(|sheet| sheet.digest.clone()).unwrap_or_default();
-    if shelf::put(&host::token(), &digest, &saved).is_none() {
+    if shelf::put(&shelf::own_slot(), &digest, &saved).is_none() {
         app.complaint.set(Some(app.say(words::NOT_STORED).to_owned()));
     }
 }
 
 /// Fills the controls for the question now in the page. Gives the sends that its draft went through.
 pub async fn restore(app: Shared) -> Vec<String> {
-    let token = host::token();
-    let own = shelf::get(&token).unwrap_or_default();
+    let own_slot = shelf::own_slot();
+    let (slot, own) = shelf::get(&own_slot).unwrap_or_default();
     fill(app, &own.draft);
-    let files = if own.file_names.is_empty() { Vec::new() } else { shelf::files(&token).await };
+    let files = if own.file_names.is_empty() { Vec::new() } else { shelf::files(&slot).await };
+    if !files.is_empty() && slot != own_slot {
+        _ = shelf::put_files(&own_slot, &files).await;
+    }
     app.files.set(files);
 
     let sheet = app.sheet.get().filter(|sheet| sheet.status.ending.is_none());
-    app.offer.set(sheet.and_then(|sheet| match shelf::latest(&sheet.digest, &token) {
-        Some((token, Saved { draft, file_names, .. })) => {
-            Some(Offer { draft, token: Some(token), file_names })
+    app.offer.set(sheet.and_then(|sheet| match shelf::latest(&sheet.digest, &own_slot) {
+        Some((slot, Saved { draft, file_names, .. })) => {
+            Some(Offer { draft, slot: Some(slot), file_names })
         }
         None if app.has_draft() => None,
-        None => Some(Offer { draft: sheet.unsent.clone()?, token: None, file_names: Vec::new() }),
+        None => Some(Offer { draft: sheet.unsent.clone()?, slot: None, file_names: Vec::new() }),
     }));
     own.sends
 }
@@ -98,7 +101,7 @@ pub fn discard(app: Shared) {
     SAVE.with(Timer::clear);
     fill(app, &Draft::default());
     app.files.set(Vec::new());
-    shelf::remove(&host::token());
+    shelf::remove(&shelf::own_slot());
     decline_offer(app);
 }
 
@@ -110,18 +113,18 @@ pub fn accept_offer(app: Shared) {
     }
     append_paragraph(app, &offer.draft.text);
     app.offer.set(None);
-    let Some(token) = offer.token else { return };
+    let Some(slot) = offer.slot else { return };
     files::attach_when_read(app, async move {
-        let files = shelf::files(&token).await;
-        shelf::remove(&token);
+        let files = shelf::files(&slot).await;
+        shelf::remove(&slot);
         files
     });
     save(app);
 }
 
 pub fn decline_offer(app: Shared) {
-    if let Some(token) = app.offer.write().take().and_then(|offer| offer.token) {
-        shelf::remove(&token);
+    if let Some(slot) = app.offer.write().take().and_then(|offer| offer.slot) {
+        shelf::remove(&slot);
     }
 }
 

@@ -74,9 +74,10 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
             _ => app.dismiss(),
         }
     }
+    let is_settled = app.is_settled(event.time_stamp());
     match command {
-        Command::Send if app.is_settled() => actions::send(app, Default::default()),
-        Command::Escape if app.is_settled() => actions::ask_to_cancel(app),
+        Command::Send if is_settled => actions::send(app, Default::default()),
+        Command::Escape if is_settled => actions::ask_to_cancel(app),
         Command::Pick(place) => draft::pick_by_place(app, place),
         Command::Quote => article::quote(app),
         Command::Send | Command::Escape | Command::Swallow => {}

@@ -35,11 +35,11 @@ pub async fn open(app: Shared, Boot { preferences, sheet }: Boot) {
     app.sheet.set(sheet.map(Arc::new));
     let sends = draft::restore(app).await;
     app.dialog.set(Some(Dialog::new(app.window.clone(), status.clone(), sends)));
-    app.appeared_at.set(Some(dom::now()));
+    // The reply box is enabled by an effect.
+    tick().await;
+    app.appeared_at.set(window().performance().map(|clock| clock.now()));
 
     if app.can_act() {
-        // The reply box is enabled by an effect.
-        tick().await;
         _ = dom::reply_box().focus();
         attention::call(app);
     }

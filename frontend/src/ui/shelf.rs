@@ -27,7 +27,7 @@ pub struct Saved {
 /// A draft's key holds all that is needed to find or expire it without reading it.
 struct Label {
     key: String,
-    token: String,
+    slot: String,
     digest: String,
     minute: u32,
     has_files: bool,
@@ -35,6 +35,19 @@ struct Label {
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok()?
+}
+
+/// Where this window's draft for this question goes. Two windows never share one, and a reload keeps it.
+pub fn own_slot() -> String {
+    let tab = window().session_storage().ok().flatten().and_then(|session| {
+        let tab = session.get_item(PREFIX).ok()?.unwrap_or_else(dom::random_name);
+        session.set_item(PREFIX, &tab).ok().map(|()| tab)
+    });
+    host::token() + "/" + &tab.unwrap_or_default()
+}
+
+fn question_of(slot: &str) -> &str {
+    slot.split('/').next().unwrap_or_default()
 }
 
 fn minute() -> u32 {
@@ -45,11 +58,11 @@ fn labels() -> Vec<Label> {
     let Some(storage) = storage() else { return Vec::new() };
     let label = |index| {
         let key = storage.key(index).ok()??;
-        let [PREFIX, token, digest, minute, files] = key.split(':').collect::<Vec<_>>()[..] else {
+        let [PREFIX, slot, digest, minute, files] = key.split(':').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let (token, digest, has_files) = (token.to_owned(), digest.to_owned(), files == FILES);
-        Some(Label { token, digest, has_files, minute: minute.parse().ok()?, key })
+        let (slot, digest, has_files) = (slot.to_owned(), digest.to_owned(), files == FILES);
+        Some(Label { slot, digest, has_files, minute: minute.parse().ok()?, key })
     };
     (0..storage.length().unwrap_or(0)).filter_map(label).collect()
 }
@@ -58,42 +71,47 @@ fn read(label: &Label) -> Option<Saved> {
     host::parse(&storage()?.get_item(&label.key).ok()??)
 }
 
-pub fn get(token: &str) -> Option<Saved> {
-    read(labels().iter().find(|label| label.token == token)?)
+/// This window's draft or, for a window opened anew, another one's on the same question.
+pub fn get(own_slot: &str) -> Option<(String, Saved)> {
+    let same = labels().into_iter().filter(|l| question_of(&l.slot) == question_of(own_slot));
+    let label = same.max_by_key(|label| label.slot == own_slot)?;
+    Some((label.slot.clone(), read(&label)?))
 }
 
 /// The newest draft on another question with this digest. Clears expired drafts on the way.
-pub fn latest(digest: &str, own_token: &str) -> Option<(String, Saved)> {
+pub fn latest(digest: &str, own_slot: &str) -> Option<(String, Saved)> {
     let mut newest: Option<Label> = None;
-    for label in labels().into_iter().filter(|label| label.token != own_token) {
+    for label in
+        labels().into_iter().filter(|label| question_of(&label.slot) != question_of(own_slot))
+    {
         if label.minute + KEPT_MINUTES < minute() {
-            remove(&label.token);
+            remove(&label.slot);
         } else if label.digest == digest && newest.as_ref().is_none_or(|n| n.minute <= label.minute)
         {
             newest = Some(label);
         }
     }
-    newest.and_then(|label| Some((label.token.clone(), read(&label)?)))
+    newest.and_then(|label| Some((label.slot.clone(), read(&label)?)))
 }
 
-pub fn put(token: &str, digest: &str, saved: &Saved) -> Option<()> {
+pub fn put(slot: &str, digest: &str, saved: &Saved) -> Option<()> {
     let storage = storage()?;
     let files = if saved.file_names.is_empty() { "" } else { FILES };
-    let key = [PREFIX, token, digest, &minute().to_string(), files].join(":");
+    let key = [PREFIX, slot, digest, &minute().to_string(), files].join(":");
     storage.set_item(&key, &host::stringify(saved).as_string()?).ok()?;
-    for older in labels().iter().filter(|label| label.token == token && label.key != key) {
+    for older in labels().iter().filter(|label| label.slot == slot && label.key != key) {
         _ = storage.remove_item(&older.key);
     }
     Some(())
 }
 
-pub fn remove(token: &str) {
-    for label in labels().into_iter().filter(|label| label.token == token) {
+pub fn remove(slot: &str) {
+    for label in labels().into_iter().filter(|label| label.slot == slot) {
         _ = storage().map(|storage| storage.remove_item(&label.key));
         if label.has_files {
             REMOVING.set(REMOVING.get() + 1);
             spawn_local(async move {
-                _ = put_files(&label.token, &[]).await;
+                _ = put_files(&label.slot, &[]).await;
                 REMOVING.set(REMOVING.get() - 1);
             });
         }
@@ -109,17 +127,17 @@ pub fn is_busy() -> bool {
     REMOVING.get() > 0
 }
 
-pub async fn files(token: &str) -> Vec<File> {
-    let read = async { result_of(&file_store().await?.get(&token.into())?).await };
+pub async fn files(slot: &str) -> Vec<File> {
+    let read = async { result_of(&file_store().await?.get(&slot.into())?).await };
     let stored = read.await.ok().and_then(|stored| stored.dyn_into::<Array>().ok());
     stored.iter().flat_map(Array::iter).map(JsCast::unchecked_into).collect()
 }
 
-pub async fn put_files(token: &str, files: &[File]) -> Result<(), JsValue> {
+pub async fn put_files(slot: &str, files: &[File]) -> Result<(), JsValue> {
     let store = file_store().await?;
     match files {
-        [] => store.delete(&token.into())?,
-        _ => store.put_with_key(&Array::from_iter(files), &token.into())?,
+        [] => store.delete(&slot.into())?,
+        _ => store.put_with_key(&Array::from_iter(files), &slot.into())?,
     };
     let transaction = store.transaction();
     let committed = Promise::new(&mut |resolve, reject| {

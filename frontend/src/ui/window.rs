@@ -27,13 +27,17 @@ pub fn watch(app: Shared) {
         }
     });
     dom::listen(&window(), "pagehide", move |_: JsValue| {
-        // An empty window must not erase what another window keeps for the same question.
-        if app.has_draft() || app.appeared_at.get().is_none() {
-            draft::save(app);
-        }
+        draft::save(app);
         remember_geometry();
         host::hang_up();
         host::beacon(&["leave/", &app.window].concat(), None);
+    });
+    // The host has been told that this page left, so one that returns from the history starts anew.
+    dom::listen(&window(), "pageshow", |event: JsValue| {
+        if js_sys::Reflect::get(&event, &"persisted".into()).is_ok_and(|cached| cached.is_truthy())
+        {
+            _ = window().location().reload();
+        }
     });
     // After a sleep the stream may be dead without knowing it, and the countdown stale.
     for name in ["online", "visibilitychange"] {

@@ -25,6 +25,8 @@ pub struct Life {
     seen: bool,
     /// One name for each live event stream.
     windows: Vec<String>,
+    /// The window that left last. Its stream may still be on its way here.
+    left: Option<String>,
     closes_at: Option<Instant>,
     callers: usize,
     collected: bool,
@@ -98,8 +100,10 @@ impl Life {
     }
 
     pub fn connect(&mut self, window: &str) {
-        self.windows.push(window.to_owned());
-        self.closes_at = None;
+        if self.left.as_deref() != Some(window) {
+            self.windows.push(window.to_owned());
+            self.closes_at = None;
+        }
     }
 
     /// The stream broke, which says nothing of the window: the machine may be asleep.
@@ -112,6 +116,7 @@ impl Life {
     /// The window said that it is closing or reloading.
     pub fn leave(&mut self, window: &str, now: Instant) {
         self.windows.retain(|name| name != window);
+        self.left = Some(window.to_owned());
         if self.windows.is_empty() {
             self.closes_at = Some(now + RELOAD_GRACE);
         }

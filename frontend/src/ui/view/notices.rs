@@ -46,7 +46,7 @@ fn sentence(app: Shared) -> Option<String> {
         Phase::Ended(_) => app.say(words::CAN_CLOSE),
         _ => "",
     };
-    Some([app.say(words::phase(phase)?), " ", advice].concat())
+    Some([app.say(words::phase(phase)?), advice].join(app.say(words::BETWEEN_SENTENCES)))
 }
 
 fn draft_is_only_files(app: Shared) -> bool {
