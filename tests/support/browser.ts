@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import type { CallOptions, Server } from "./client.ts";
-import type { Scope } from "./machine.ts";
+import { type Scope, until } from "./machine.ts";
 
 export function findProgram(...names: string[]): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -83,4 +83,24 @@ export async function assertAccessible(page: Page): Promise<void> {
     found.map((violation) => `${violation.id}: ${violation.nodes.map((node) => node.html)}`),
     [],
   );
+}
+
+/** Waits until the page announces something that matches. */
+export async function says(page: Page, text: RegExp): Promise<void> {
+  await page.locator("[role=status], [role=alert]").getByText(text).first().waitFor();
+}
+
+export function press(page: Page, name: string): Promise<void> {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+export function draftOf(page: Page): Promise<string> {
+  return page.locator("textarea").inputValue();
+}
+
+/** Gives what `action` puts on the clipboard. */
+export async function copied(page: Page, action: () => Promise<void>): Promise<string> {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await action();
+  return until(() => page.evaluate(() => navigator.clipboard.readText()));
 }

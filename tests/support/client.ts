@@ -1,5 +1,7 @@
 // The real binary behind one of the official MCP clients.
 
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
@@ -109,4 +111,17 @@ function v2(spawn: Json, version: string, form: Options["form"]) {
     client.setRequestHandler("elicitation/create", (r, c) => form(r.params, c.mcpReq.signal));
   const send = (params: Json, how: Json): Json => client.callTool(params, how);
   return { client, transport: new StdioV2(spawn), send };
+}
+
+export const CANCELLED = { submitted: false, response: "", timedOut: false };
+
+export async function responseOf(result: Promise<Result>): Promise<string> {
+  const { structuredContent } = await result;
+  assert.equal(structuredContent.submitted, true);
+  return structuredContent.response;
+}
+
+/** Asserts that a call has no result after a moment in which one could have come. */
+export async function assertWaiting(result: Promise<unknown>, ms = 300): Promise<void> {
+  assert.equal(await Promise.race([result, sleep(ms, "waiting")]), "waiting");
 }

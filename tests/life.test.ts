@@ -1,0 +1,180 @@
+// A question's life in a real browser: queueing, closing, dropped connections and shutdown.
+
+import assert from "node:assert/strict";
+import { after, describe, test } from "node:test";
+import {
+  answerable,
+  closeBrowser,
+  draftOf,
+  open,
+  press,
+  profile,
+  says,
+  send,
+  settled,
+  show,
+} from "./support/browser.ts";
+import { assertWaiting, CANCELLED, connect, responseOf } from "./support/client.ts";
+import { command, machine, until } from "./support/machine.ts";
+import { freePort, tunnel } from "./support/network.ts";
+import { visit } from "./support/page-api.ts";
+
+after(closeBrowser);
+
+describe("a question's life", { concurrency: 3 }, () => {
+  test("calls queue in order in one window, and a cancelled one never opens", async (t) => {
+    const server = await connect(t);
+    const { page, result } = await show(t, server, "first");
+    const abort = new AbortController();
+    server.ask("second", { signal: abort.signal });
+    const third = server.ask({ message: "third", project_directory: "/srv/shop/" });
+    await page.getByText("2 more waiting").waitFor();
+    abort.abort();
+    await page.getByText("1 more waiting").waitFor();
+
+    await page.locator("textarea").fill("one");
+    await page.keyboard.press("Control+Enter");
+    await page.locator("article", { hasText: "third" }).waitFor();
+    await answerable(page);
+    await page.keyboard.press("Control+Enter");
+    await assertWaiting(third);
+    assert.match(await page.title(), /^● Waiting for your reply — test-agent · shop$/);
+    await send(page, "three");
+    assert.deepEqual([await responseOf(result), await responseOf(third)], ["one", "three"]);
+    assert.equal(server.links().length, 1);
+  });
+
+  test("closing the window cancels, and reloading it does not", async (t) => {
+    const { page, result } = await show(t, await connect(t), "Go?");
+    await page.reload();
+    await answerable(page);
+    await assertWaiting(result, 3500);
+    await page.close();
+    assert.deepEqual((await result).structuredContent, CANCELLED);
+  });
+
+  test("a dropped connection is not a close", async (t) => {
+    const server = await connect(t);
+    const result = server.ask("Go?");
+    const line = await tunnel(t, await server.nextLink());
+    const page = await open(await profile(t), line.link);
+    await page.keyboard.type("still here");
+    line.cut();
+    await says(page, /Connection lost/);
+    await assertWaiting(result, 3500);
+    await page.keyboard.press("Control+Enter");
+    await says(page, /unknown whether your reply arrived/);
+    line.mend();
+    await says(page, /has not arrived/);
+    await assertWaiting(result);
+    await press(page, "Send");
+    assert.equal(await responseOf(result), "still here");
+  });
+
+  test("a send whose response is lost is confirmed by the host, and not repeated", async (t) => {
+    const { page, result } = await show(t, await connect(t), "Go?");
+    let sends = 0;
+    await page.route("**/reply", async (route) => {
+      sends++;
+      await route.fetch();
+      await route.abort();
+    });
+    await send(page, "once");
+    await says(page, /Reply sent/);
+    assert.deepEqual([await responseOf(result), sends], ["once", 1]);
+  });
+
+  test("a send that arrives after the ending is not called sent", async (t) => {
+    const abort = new AbortController();
+    const { page } = await show(t, await connect(t), "Go?", { signal: abort.signal });
+    await page.route("**/reply", async (route) => {
+      abort.abort();
+      await says(page, /agent cancelled/);
+      await route.continue();
+    });
+    const response = page.waitForResponse("**/reply");
+    await send(page, "too late");
+    await response;
+    await says(page, /agent cancelled it and got no reply\. Your draft is kept/);
+    assert.equal(await draftOf(page), "too late");
+  });
+
+  test("a late window is told that the question has ended", async (t) => {
+    const server = await connect(t);
+    const abort = new AbortController();
+    server.ask("Go?", { signal: abort.signal });
+    const link = await server.nextLink();
+    abort.abort();
+    const page = await (await profile(t)).newPage();
+    await page.goto(link);
+    await says(page, /has ended.*You can close/);
+    assert.equal(await page.getByRole("button", { name: "Send" }).count(), 0);
+    await page.goto(link);
+    await says(page, /link was already used/);
+    assert.equal(await page.locator("article").innerText(), "");
+  });
+
+  test("a fixed port serves calls back to back, and a taken one is replaced", async (t) => {
+    const env = { FEEDBACK_PORT: await freePort() };
+    const [first, second] = [await connect(t, { env }), await connect(t, { env })];
+    for (const server of [first, first, second]) {
+      const result = server.ask("Go?");
+      const link = await server.nextLink();
+      assert.equal(new URL(link).port === env.FEEDBACK_PORT, server === first);
+      await (await visit(link)).reply("yes");
+      assert.equal(await responseOf(result), "yes");
+    }
+    assert.match(second.stderr(), /FEEDBACK_PORT is in use/);
+  });
+
+  test("the countdown warns near the end, and time can be added", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "8" } });
+    const { page, result } = await show(t, server, "Go?");
+    await page.locator("[role=timer].short").waitFor();
+    await press(page, "+5 min");
+    await page.locator("[role=timer]:not(.short)", { hasText: /^5:0\d$/ }).waitFor();
+    await assertWaiting(result, 8000);
+  });
+
+  test("the countdown follows the clock, not the number of ticks", async (t) => {
+    const server = await connect(t);
+    server.ask("Go?");
+    const browser = await profile(t);
+    await browser.clock.install();
+    const page = await open(browser, await server.nextLink());
+    await settled(page);
+    await browser.clock.fastForward(120_000);
+    await page.locator("[role=timer]", { hasText: /^2:[45]\d$/ }).waitFor();
+  });
+
+  for (const how of ["stdin closes", "SIGTERM"]) {
+    test(`when ${how} the server tells the page and the caller, and exits`, async (t) => {
+      const on = machine(t);
+      const { child, done } = command(t, on, []);
+      const info = {
+        protocolVersion: "2025-11-25",
+        capabilities: {},
+        clientInfo: { name: "a", version: "1" },
+      };
+      const call = { name: "interactive_feedback", arguments: { message: "Go?" } };
+      for (const [id, method, params] of [
+        [1, "initialize", info],
+        [2, "tools/call", call],
+      ]) {
+        child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+      }
+      const page = await open(await profile(t), await on.nextLink());
+      await page.keyboard.type("half a thought");
+      await settled(page);
+      if (how === "SIGTERM") child.kill("SIGTERM");
+      else child.stdin.end();
+      // rmcp alone would take five seconds.
+      await until(() => child.exitCode !== null, 3000);
+      const { code, stdout } = await done;
+      assert.equal(code, 0);
+      assert.match(stdout, /Dialog error: askback was stopped/);
+      await says(page, /askback stopped, and the agent got no reply/);
+      assert.equal(await draftOf(page), "half a thought");
+    });
+  }
+});
