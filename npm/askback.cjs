@@ -2,21 +2,24 @@
 // Runs the binary from whichever of the optional dependencies npm installed for this machine.
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
+const { join } = require("node:path");
 
 const holder = `askback-${process.platform}-${process.arch}`;
 const windows = process.platform === "win32";
 const args = process.argv.slice(2);
 
+/** @param {string} message @returns {never} */
 function fail(message) {
   console.error(`askback: ${message}`);
   process.exit(2);
 }
 
+/** @returns {string} */
 function findBinary() {
   try {
     return require.resolve(`${holder}/askback${windows ? ".exe" : ""}`);
   } catch {
-    const offered = holder in require("./package.json").optionalDependencies;
+    const offered = holder in require(join(__dirname, "package.json")).optionalDependencies;
     fail(
       offered
         ? `the package ${holder} is missing. Install askback again, without --omit=optional.`
@@ -30,6 +33,7 @@ const binary = findBinary();
 if (!windows) process.execve?.(binary, [binary, ...args], process.env);
 
 const child = spawn(binary, args, { stdio: "inherit", windowsHide: true });
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]))
+  process.on(signal, () => child.kill(signal));
 child.on("error", (error) => fail(error.message));
-child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));

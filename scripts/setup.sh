@@ -80,10 +80,12 @@ need_node() {
     fail "install Node.js 24 or later (https://nodejs.org)."
 }
 
+# need_node_modules [FOLDER]
 need_node_modules() {
+  local folder=$root/${1:-.}
   need_node
-  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
-    (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund >&2)
+  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund >&2)
 }
 
 # need_tool COMMAND CONDA_PACKAGE

@@ -1,0 +1,125 @@
+// What a person waits for before they can answer, beside feedback-mcp-server 2.2.0.
+
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launchChromium } from "../tests/support/browser.ts";
+import { BINARY } from "../tests/support/machine.ts";
+import { CONTENDERS, PEER_FOLDER, start } from "./contenders.ts";
+import { clock, load, type Stage, tab, workMeter } from "./frames.ts";
+import { type Figures, heading, inTurn, median, RUNS, report, scoped } from "./measure.ts";
+import { code, documents, ONE_LINE, prose } from "./messages.ts";
+
+const browser = await launchChromium();
+const empty = createServer((_, response) =>
+  response.setHeader("content-type", "text/html").end('<!doctype html><div id="content"><p>.'),
+).listen(0, "127.0.0.1");
+await once(empty, "listening");
+heading();
+
+report(
+  "Start",
+  await inTurn(CONTENDERS, async (t, who) => {
+    const server = await start(t, who);
+    await sleep(200);
+    return {
+      "spawn to `tools/list`, ms": server.startUp,
+      "idle memory, MiB": server.usage().memory,
+    };
+  }),
+);
+
+const CASES: [string, string, Stage[]][] = [
+  ["One line", ONE_LINE, ["readable", "answerable"]],
+  ["40 KB of code", code(40_000), ["readable", "coloured", "answerable"]],
+  ["1M characters of prose", prose(1_000_000), ["readable", "answerable"]],
+  ["1M characters of READMEs", documents(1_000_000), ["readable", "answerable"]],
+];
+for (const [name, message, wanted] of CASES) {
+  const { blank, ...figures } = await inTurn(
+    [...CONTENDERS, "blank"],
+    async (t, who): Promise<Figures> => {
+      const server = who === "blank" ? undefined : await start(t, who);
+      const page = await tab(
+        t,
+        browser,
+        wanted.filter((stage) => server || stage === "readable"),
+      );
+      const called = clock();
+      const link = await (server?.ask(message).launched ??
+        `http://127.0.0.1:${(empty.address() as AddressInfo).port}`);
+      const times = Object.entries(await load(page, link)).map(([stage, at]) => [
+        `${stage}, ms`,
+        at - called,
+      ]);
+      await sleep(server ? 300 : 0);
+      return {
+        ...Object.fromEntries(times),
+        ...(server && { "peak memory, MiB": server.usage().peak }),
+      };
+    },
+  );
+  for (const figure of Object.values(figures)) {
+    for (const stage of wanted) figure[`${stage}, ms`] -= blank["readable, ms"];
+  }
+  report(name, figures);
+  report(name, { askback: { "the empty page that was subtracted, ms": blank["readable, ms"] } });
+}
+
+await scoped(async (t) => {
+  const server = await start(t, "askback");
+  const page = await tab(t, browser);
+  let { launched, result } = server.ask(ONE_LINE);
+  await load(page, await launched);
+  await page.click(".settings");
+  await page.getByRole("switch", { name: "Keep the window open" }).click();
+  const times: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    await page.fill("textarea", "yes");
+    await page.keyboard.press("Control+Enter");
+    await result;
+    await sleep(300);
+    const shown = page.evaluate(() =>
+      painted(() => document.querySelector("textarea:focus:read-write")),
+    );
+    await sleep(50);
+    const called = clock();
+    ({ result } = server.ask(`${ONE_LINE} (${run})`));
+    times.push((await shown) - called);
+  }
+  const busy = await workMeter(page);
+  await sleep(3000);
+  const before = await busy();
+  await sleep(10_000);
+  const idle = ((await busy()) - before) / 10;
+  report("Kept window", {
+    askback: {
+      "call to answerable, in all, ms": median(times),
+      "an open question's CPU time, ms a second": idle,
+    },
+  });
+
+  const origin = new URL(page.url()).origin;
+  const wasm = await fetch(origin + (await page.getAttribute("link[as=fetch]", "href")));
+  const tree = execFileSync("npm", ["query", "#feedback-mcp-server, #feedback-mcp-server *"], {
+    cwd: `${PEER_FOLDER}/../..`,
+  });
+  const folders = JSON.parse(String(tree)).map((found: { path: string }) => found.path);
+  const total = String(execFileSync("du", ["--total", "--summarize", "--block-size=1", ...folders]))
+    .trim()
+    .split("\n")
+    .at(-1);
+  report("Size", {
+    askback: {
+      "installed, MB": statSync(BINARY).size / 1e6,
+      "front-end wasm, KB": (await wasm.arrayBuffer()).byteLength / 1e3,
+    },
+    peer: { "installed, MB": Number.parseInt(total ?? "", 10) / 1e6 },
+  });
+});
+
+empty.close();
+await browser.close();
