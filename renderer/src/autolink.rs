@@ -1,5 +1,6 @@
 //! The last pass over the tree: restores shielded characters, and links bare addresses.
 
+use std::borrow::Cow;
 use std::mem;
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ fn visit(nodes: &mut Vec<Node>, may_link: bool) {
     for node in nodes.iter_mut() {
         match node {
             Node::Text(text) => {
-                if let std::borrow::Cow::Owned(restored) = shield::restore(text) {
+                if let Cow::Owned(restored) = shield::restore(text) {
                     *text = restored;
                 }
                 has_address |= may_link

@@ -210,6 +210,11 @@ fn with_page_attributes(mut element: Element) -> Element {
         // A wide table scrolls, and the keyboard must be able to do that.
         "table" if !element.is("even") => element.with("tabindex", "0"),
         "ol" => {
+            let is_wide =
+                |item: &Element| item.attribute("value").is_some_and(|value| value.len() > 2);
+            if element.children.iter().filter_map(Node::element).any(is_wide) {
+                element = element.with("class", "wide");
+            }
             let start = leave_counting_to_the_browser(&mut element.children);
             if start == 1 { element } else { element.with("start", start.to_string()) }
         }

@@ -25,10 +25,11 @@ const ATTRIBUTES: [(&str, &str); 12] = [
     ("th", "align colspan rowspan"),
 ];
 
-const CLASSES: [(&str, &str); 8] = [
+const CLASSES: [(&str, &str); 9] = [
     ("blockquote", "alert tip important warning caution"),
     ("code", "chunk"),
     ("div", "chunk footnote"),
+    ("ol", "wide"),
     ("p", "title"),
     ("span", "alt chunk host image info invisible label remote-image target"),
     ("sup", "reference"),

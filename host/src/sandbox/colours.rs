@@ -15,8 +15,9 @@ use super::guest::{self, Guest, Instance, LIMITS, Limits};
 
 pub(super) static COLOUR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-colour.cwasm"));
 
-/// Characters that a page has coloured. More would make the browser stall when they arrive.
+/// The characters and the blocks that a page has coloured. More would make the browser stall when they arrive.
 const PAGE_LIMIT: usize = 200_000;
+const BLOCK_LIMIT: usize = 5_000;
 
 /// What a block may use: enough to compile the largest grammar, and then so much for each byte.
 const GRAMMAR_FUEL: u64 = 1_000_000_000;
@@ -137,7 +138,7 @@ fn blocks(html: &str) -> Vec<Block> {
         room = room.checked_sub(code.chars().count())?;
         Some(Block { index, language: element.language.to_ascii_lowercase(), code })
     });
-    fitting.collect()
+    fitting.take(BLOCK_LIMIT).collect()
 }
 
 struct CodeElement<'a> {

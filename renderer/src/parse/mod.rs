@@ -357,8 +357,9 @@ fn fence(info: &str, builder: &mut Builder) -> Element {
     let name =
         info.trim_start_matches(['{', '.']).split(|c| !is_name(c)).next().unwrap_or_default();
     let language = Some(name).filter(|name| (1..=24).contains(&name.len()));
-    if language.unwrap_or_default() != info {
-        builder.add(Element::new("span").with("class", "info").saying(&info));
+    let more = info.strip_prefix(language.unwrap_or_default()).unwrap_or(&info).trim_start();
+    if !more.is_empty() {
+        builder.add(Element::new("span").with("class", "info").saying(more));
     }
     language
         .into_iter()

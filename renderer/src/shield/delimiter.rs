@@ -52,7 +52,7 @@ impl Emphasis {
     }
 }
 
-/// One identifier between double underscores, such as `__init__`.
+/// One identifier between double underscores, such as `__init__`. `__Warning__` is a word.
 fn dunder_length(Place { before, rest, .. }: &Place) -> Option<usize> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     if !rest.starts_with("__") || before.ends_with(is_name) {
@@ -62,11 +62,13 @@ fn dunder_length(Place { before, rest, .. }: &Place) -> Option<usize> {
     let name = rest[2..length].strip_suffix("__")?;
     let is_one_name =
         name.starts_with(char::is_alphabetic) && !name.ends_with('_') && !name.contains("__");
-    is_one_name.then_some(length)
+    let is_capitalised =
+        name.starts_with(char::is_uppercase) && name.chars().skip(1).all(char::is_lowercase);
+    (is_one_name && !is_capitalised).then_some(length)
 }
 
-/// Whether every asterisk in `word` stands between operands, as in `rows*cols` or `w*h*d`. Two
-/// of them among longer words, as in `un*believ*able`, are emphasis.
+/// Whether every asterisk in `word` stands between operands, as in `rows*cols` or `w*h*d`. A pair
+/// of them after a mere prefix, as in `un*believ*able`, is emphasis.
 pub(super) fn is_formula(word: &str) -> bool {
     let operands: Vec<_> = word.split("**").flat_map(|part| part.split('*')).collect();
     let is_short = |operand: &&str| {
@@ -76,7 +78,7 @@ pub(super) fn is_formula(word: &str) -> bool {
     operands
         .windows(2)
         .all(|pair| pair[0].ends_with(ends_operand) && pair[1].starts_with(starts_operand))
-        && (operands.len() == 2 || operands.iter().any(is_short))
+        && (operands.len() != 3 || operands[0].len() > 3 || operands.iter().any(is_short))
 }
 
 struct Run<'a> {

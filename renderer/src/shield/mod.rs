@@ -16,13 +16,17 @@ use crate::tag;
 /// A letter that is restored to nothing. It and the stand-ins are noncharacters, which
 /// `invisible::mark` has already taken out of the message.
 pub const GAP: char = '\u{FDD0}';
-const STAND_INS: [(char, char); 5] = [
+const STAND_INS: [(char, char); 6] = [
     ('*', '\u{FDD1}'),
     ('_', '\u{FDD2}'),
     ('~', '\u{FDD3}'),
     ('\\', '\u{FDD4}'),
     ('|', '\u{FDD5}'),
+    ('>', '\u{FDD6}'),
 ];
+
+/// How far a closing backtick is looked for. Without a bound, a line of unclosed ones is quadratic.
+const MAX_CODE_SPAN: usize = 4096;
 
 pub fn apply(message: &str) -> String {
     let mut shield = Shield {
@@ -46,6 +50,7 @@ pub fn restore(text: &str) -> Cow<'_, str> {
 /// The length of the code span that `text` starts with, or of its backticks if nothing closes them.
 pub fn code_span_length(text: &str) -> usize {
     let ticks = run_length(text, '`');
+    let text = &text[..text.floor_char_boundary(ticks + MAX_CODE_SPAN)];
     let mut end = ticks;
     while let Some(offset) = text[end..].find('`') {
         let closing = run_length(&text[end + offset..], '`');
@@ -112,7 +117,8 @@ impl Shield {
         let mut word = Word::default();
         let mut seen = LineSoFar::default();
         let mut index = 0;
-        let is_special = |byte| matches!(byte, b'*' | b'_' | b'~' | b'\\' | b'`' | b'<' | b']');
+        let is_special =
+            |byte| matches!(byte, b'*' | b'_' | b'~' | b'\\' | b'`' | b'<' | b'>' | b']');
         while let Some(offset) = line[index..].bytes().position(is_special) {
             self.output.push_str(&line[index..index + offset]);
             index += offset;
@@ -124,6 +130,7 @@ impl Shield {
             index += match line.as_bytes()[index] {
                 b'`' => self.code_span(place.rest),
                 b'<' => self.angle_bracket(place.rest, place.rest.len() == content.len()),
+                b'>' => self.greater_than(place.rest, place.rest.len() > content.len()),
                 b'\\' => self.backslash(&place, &seen),
                 b']' => {
                     seen.has_link |= place.rest.starts_with("](") || place.rest.starts_with("]:");
@@ -155,6 +162,14 @@ impl Shield {
             self.output.push(GAP);
         }
         self.copy("<")
+    }
+
+    /// A line that starts with `>5` or `>=` is a comparison, not a quotation.
+    fn greater_than(&mut self, rest: &str, starts_line: bool) -> usize {
+        let after_number = rest[1..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '=');
+        let compares = after_number.len() < rest.len() - 1 && !after_number.starts_with(". ");
+        self.output.push(if starts_line && compares { stand_in('>') } else { '>' });
+        1
     }
 
     fn backslash(&mut self, place: &Place, seen: &LineSoFar) -> usize {

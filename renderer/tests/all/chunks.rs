@@ -46,7 +46,7 @@ fn a_cut_list_counts_on() {
     let html = askback_renderer::html(&"1. a\n".repeat(5000));
     let mut next = 1;
     for list in html.split("<ol").skip(1) {
-        assert_eq!(list.split('"').nth(1).and_then(|start| start.parse().ok()).unwrap_or(1), next);
+        assert_eq!(list.split('"').find_map(|start| start.parse().ok()).unwrap_or(1), next);
         next += list.matches("<li>").count();
     }
     assert_eq!(next, 5001);

@@ -121,13 +121,13 @@ fn fuzz() {
 }
 
 #[test]
-fn what_the_fuzzer_found() {
+fn messages_that_once_failed() {
     for message in FOUND {
         assert_eq!(fault(message), None, "{message:?}");
     }
 }
 
-const FOUND: &[&str] = &[];
+const FOUND: &[&str] = &["+ \n[x]: w7x\n|-|\n", "\\;", "C:\\|"];
 
 fn fault(message: &str) -> Option<String> {
     let render = || (askback_renderer::html(message), askback_renderer::plain(message));

@@ -84,7 +84,7 @@ fn a_fence_shows_all_of_its_first_line() {
     check("```C++\n```", "<pre data-lang='C++'><code></code></pre>");
     check(
         "```py name=\"x\"\n```",
-        "<span class='info'>py name='x'</span><pre data-lang='py'><code></code></pre>",
+        "<span class='info'>name='x'</span><pre data-lang='py'><code></code></pre>",
     );
 }
 

@@ -21,7 +21,8 @@ fn sums() {
         "计算2*3*4，2**10 和 3**4",
         "a*b*c, w*h + x*y, rows*cols*4",
         "x**2 + y**2 = (a+b)*(c+d)*2",
-        "rows*cols and width*height",
+        "rows*cols and width*height*depth",
+        ">5 items\n>=3.8",
         "SELECT COUNT(*), SUM(*) FROM t",
         "3~5秒，内存10~20MB, ~a~ and ~/b or ~/c",
         "3~~5秒，10~~20MB",
@@ -74,6 +75,7 @@ fn emphasis_still_works() {
         "<strong>src/</strong> <strong>/etc/hosts</strong> <strong>.env</strong>",
     );
     check("**rm src/**/*.o, 2*3, __init__**", "<strong>rm src/**/*.o, 2*3, __init__</strong>");
+    check("__Warning__", "<strong>Warning</strong>");
     check("*Done.* *over\ntwo lines.*", "<em>Done.</em> <em>over<br>two lines.</em>");
     check("*--force* */usr/bin* *-v.*", "<em>--force</em> <em>/usr/bin</em> <em>-v.</em>");
 }
