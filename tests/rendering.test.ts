@@ -216,7 +216,7 @@ for (const [name, message] of Object.entries(HUGE)) {
       });
     assert.ok((await laidOut()) < 0.1);
     assert.equal(await page.locator(".fallback").count(), message === TOO_MUCH_OUTPUT ? 1 : 0);
-    assert.ok(await page.evaluate("window.find('needle')"));
+    assert.ok(await page.evaluate("window.find('needle', false, false, true)"));
     assert.deepEqual(await controlsAreOnTop(page), [true, true]);
     await settled(page);
     await send(page, "read");

@@ -1,6 +1,6 @@
 //! Writes the tree as HTML, in chunks if it is huge, and has ammonia check all of it.
 
-use std::mem;
+use std::{iter, mem};
 
 use askback_renderer_common::invisible::{MARK_END, MARK_START};
 use askback_renderer_common::verbatim::{self, CHUNK_WEIGHT, HUGE_WEIGHT};
@@ -10,6 +10,8 @@ use crate::tree::{self, Element, Node};
 
 /// The chunks of a table line up by having equal columns, which are too narrow past this many.
 const MAX_EVEN_COLUMNS: usize = 10;
+/// The chunks in a bundle.
+const BUNDLE: usize = 32;
 
 pub fn write(nodes: Vec<Node>) -> String {
     let mut writer = Writer {
@@ -91,44 +93,37 @@ impl Writer {
         });
     }
 
+    /// Heavy elements are cut in their turn. The nodes between them go into chunks, and those into
+    /// bundles, because the browser checks every chunk that is not inside a skipped one on each frame.
     fn chunks(&mut self, nodes: Vec<Node>, wrap: impl Fn(Vec<Node>) -> Vec<Node>) {
-        let (mut group, mut weight) = (Vec::new(), 0);
-        for node in nodes.into_iter().flat_map(cut_text) {
-            if node.element().is_some_and(|element| self.is_heavy(&element.children)) {
-                self.chunk(mem::take(&mut group), &wrap);
-                weight = 0;
-                for node in wrap(vec![node]) {
-                    match node {
-                        Node::Element(list) if list.children.len() == 1 => self.element(list),
-                        node => self.node(node),
-                    }
-                }
+        let mut nodes = nodes.into_iter().flat_map(cut_text).peekable();
+        while nodes.peek().is_some() {
+            let is_light = |node: &Node| {
+                node.element().is_none_or(|element| !self.is_heavy(&element.children))
+            };
+            let groups = iter::from_fn(|| next_group(iter::from_fn(|| nodes.next_if(is_light))));
+            let bundle: Vec<_> =
+                groups.take(BUNDLE).map(|group| chunk("chunk", wrap(group))).collect();
+            if !bundle.is_empty() {
+                self.bundle(bundle);
                 continue;
             }
-            weight += node.weight();
-            // The end of a chunk is a line break, so wait for a place where one does least harm.
-            let enough = match &node {
-                Node::Text(text) if text.ends_with('\n') => CHUNK_WEIGHT / 2,
-                Node::Text(text) if text.ends_with([' ', '。']) => CHUNK_WEIGHT,
-                node if node.is_block() => CHUNK_WEIGHT,
-                _ => 2 * CHUNK_WEIGHT,
-            };
-            group.push(node);
-            if weight >= enough {
-                self.chunk(mem::take(&mut group), &wrap);
-                weight = 0;
+            for node in wrap(nodes.next().into_iter().collect()) {
+                match node {
+                    Node::Element(list) if list.children.len() == 1 => self.element(list),
+                    node => self.node(node),
+                }
             }
         }
-        self.chunk(group, &wrap);
     }
 
-    fn chunk(&mut self, group: Vec<Node>, wrap: &impl Fn(Vec<Node>) -> Vec<Node>) {
-        if group.is_empty() {
-            return;
-        }
-        let name = if group.iter().any(Node::is_block) { "div" } else { "span" };
+    fn bundle(&mut self, chunks: Vec<Node>) {
         self.is_huge = false;
-        self.element(Element::new(name).with("class", "chunk").holding(wrap(group)));
+        if chunks.len() == BUNDLE {
+            self.node(chunk("bundle", chunks));
+        } else {
+            self.nodes(chunks);
+        }
         self.is_huge = true;
         // ammonia's tree of a whole huge message would not fit in the sandbox.
         if self.depth == 0 {
@@ -181,6 +176,30 @@ impl Writer {
             }
         }
     }
+}
+
+fn chunk(class: &'static str, children: Vec<Node>) -> Node {
+    let name = if children.iter().any(Node::is_block) { "div" } else { "span" };
+    Element::new(name).with("class", class).holding(children).into()
+}
+
+/// The nodes of one chunk. Its end is a line break, so it waits for a place where that does least harm.
+fn next_group(nodes: impl Iterator<Item = Node>) -> Option<Vec<Node>> {
+    let (mut group, mut weight) = (Vec::new(), 0);
+    for node in nodes {
+        weight += node.weight();
+        let enough = match &node {
+            Node::Text(text) if text.ends_with('\n') => CHUNK_WEIGHT / 2,
+            Node::Text(text) if text.ends_with([' ', '。']) => CHUNK_WEIGHT,
+            node if node.is_block() => CHUNK_WEIGHT,
+            _ => 2 * CHUNK_WEIGHT,
+        };
+        group.push(node);
+        if weight >= enough {
+            break;
+        }
+    }
+    (!group.is_empty()).then_some(group)
 }
 
 /// Text becomes pieces that a chunk can end after.

@@ -28,10 +28,10 @@ const ATTRIBUTES: [(&str, &str); 12] = [
 const CLASSES: [(&str, &str); 9] = [
     ("blockquote", "alert tip important warning caution"),
     ("code", "chunk"),
-    ("div", "chunk footnote"),
+    ("div", "bundle chunk footnote"),
     ("ol", "wide"),
     ("p", "title"),
-    ("span", "alt chunk host image info invisible label remote-image target"),
+    ("span", "alt bundle chunk host image info invisible label remote-image target"),
     ("sup", "reference"),
     ("table", "even"),
     ("ul", "plus"),
