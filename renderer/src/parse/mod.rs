@@ -1,5 +1,6 @@
 //! Turns pulldown-cmark's events into a tree. Whatever the parser would drop is taken from the source.
 
+mod blocks;
 mod builder;
 mod definitions;
 
@@ -7,14 +8,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use askback_renderer_common::invisible;
-use pulldown_cmark::{
-    Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
-};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use self::builder::Builder;
 use self::definitions::Definitions;
 use crate::link::Target;
-use crate::shield::{self, GAP};
+use crate::shield::GAP;
 use crate::tag;
 use crate::tree::{Element, Node};
 
@@ -222,9 +221,9 @@ impl Reader<'_> {
                 Element::new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1])
             }
             Tag::BlockQuote(None) => Element::new("blockquote"),
-            Tag::BlockQuote(Some(kind)) => alert(kind),
+            Tag::BlockQuote(Some(kind)) => blocks::alert(kind),
             Tag::CodeBlock(CodeBlockKind::Indented) => Element::new("pre"),
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => fence(&info, builder),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks::fence(&info, builder),
             Tag::HtmlBlock => return,
             Tag::List(Some(_)) => Element::new("ol"),
             // `+ added` above `- removed` must not become two equal bullets.
@@ -256,7 +255,7 @@ impl Reader<'_> {
                 Element::new("tr")
             }
             Tag::TableRow => Element::new("tr"),
-            Tag::TableCell => cell(self.columns.get(builder.current().children.len())),
+            Tag::TableCell => blocks::cell(self.columns.get(builder.current().children.len())),
             Tag::Emphasis => Element::new("em"),
             Tag::Strong => Element::new("strong"),
             Tag::Strikethrough => Element::new("del"),
@@ -290,7 +289,7 @@ impl Reader<'_> {
                 builder.close();
                 return builder.text(">");
             }
-            TagEnd::List(true) => number_items(builder.current()),
+            TagEnd::List(true) => blocks::number_items(builder.current()),
             TagEnd::TableCell => self.cells_end = range.end,
             TagEnd::TableRow => self.end_row(range),
             TagEnd::TableHead => {
@@ -336,56 +335,4 @@ fn nesting(event: &Event) -> i32 {
 fn keeps_brackets(link: &str) -> bool {
     link.starts_with('<')
         && !["<http://", "<https://", "<mailto:"].iter().any(|web| link.starts_with(web))
-}
-
-fn alert(kind: BlockQuoteKind) -> Element {
-    let (class, title) = match kind {
-        BlockQuoteKind::Note => ("alert", "Note"),
-        BlockQuoteKind::Tip => ("alert tip", "Tip"),
-        BlockQuoteKind::Important => ("alert important", "Important"),
-        BlockQuoteKind::Warning => ("alert warning", "Warning"),
-        BlockQuoteKind::Caution => ("alert caution", "Caution"),
-    };
-    let title = Element::new("p").with("class", "title").saying(title);
-    Element::new("blockquote").with("class", class).holding(vec![title.into()])
-}
-
-/// A fence's language is its label. Anything more on that line is shown above the block.
-fn fence(info: &str, builder: &mut Builder) -> Element {
-    let info = invisible::mark(&shield::restore(info));
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "+#._-".contains(c);
-    let name =
-        info.trim_start_matches(['{', '.']).split(|c| !is_name(c)).next().unwrap_or_default();
-    let language = Some(name).filter(|name| (1..=24).contains(&name.len()));
-    let more = info.strip_prefix(language.unwrap_or_default()).unwrap_or(&info).trim_start();
-    if !more.is_empty() {
-        builder.add(Element::new("span").with("class", "info").saying(more));
-    }
-    language
-        .into_iter()
-        .fold(Element::new("pre"), |pre, name| pre.with("data-lang", name.to_owned()))
-}
-
-fn cell(alignment: Option<&Alignment>) -> Element {
-    let cell = Element::new("td");
-    match alignment {
-        Some(Alignment::Left) => cell.with("align", "left"),
-        Some(Alignment::Center) => cell.with("align", "center"),
-        Some(Alignment::Right) => cell.with("align", "right"),
-        _ => cell,
-    }
-}
-
-/// Items keep the numbers that they were given, since a reply may refer to them. Only a list
-/// that repeats one number is counted up.
-fn number_items(list: &mut Element) {
-    let typed = |item: &Node| item.element()?.attribute("value")?.parse::<usize>().ok();
-    let first = list.children.first().and_then(typed);
-    if list.children.iter().all(|item| typed(item) == first) {
-        for (item, number) in list.children.iter_mut().zip(first.unwrap_or(1)..) {
-            if let Node::Element(item) = item {
-                item.attributes = vec![("value", number.to_string().into())];
-            }
-        }
-    }
 }

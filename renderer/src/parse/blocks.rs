@@ -1,0 +1,60 @@
+//! The elements of those blocks that have more to them than a name.
+
+use askback_renderer_common::invisible;
+use pulldown_cmark::{Alignment, BlockQuoteKind};
+
+use super::builder::Builder;
+use crate::shield;
+use crate::tree::{Element, Node};
+
+pub fn alert(kind: BlockQuoteKind) -> Element {
+    let (class, title) = match kind {
+        BlockQuoteKind::Note => ("alert", "Note"),
+        BlockQuoteKind::Tip => ("alert tip", "Tip"),
+        BlockQuoteKind::Important => ("alert important", "Important"),
+        BlockQuoteKind::Warning => ("alert warning", "Warning"),
+        BlockQuoteKind::Caution => ("alert caution", "Caution"),
+    };
+    let title = Element::new("p").with("class", "title").saying(title);
+    Element::new("blockquote").with("class", class).holding(vec![title.into()])
+}
+
+/// A fence's language is its label. Anything more on that line is shown above the block.
+pub fn fence(info: &str, builder: &mut Builder) -> Element {
+    let info = invisible::mark(&shield::restore(info));
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "+#._-".contains(c);
+    let name =
+        info.trim_start_matches(['{', '.']).split(|c| !is_name(c)).next().unwrap_or_default();
+    let language = Some(name).filter(|name| (1..=24).contains(&name.len()));
+    let more = info.strip_prefix(language.unwrap_or_default()).unwrap_or(&info).trim_start();
+    if !more.is_empty() {
+        builder.add(Element::new("span").with("class", "info").saying(more));
+    }
+    language
+        .into_iter()
+        .fold(Element::new("pre"), |pre, name| pre.with("data-lang", name.to_owned()))
+}
+
+pub fn cell(alignment: Option<&Alignment>) -> Element {
+    let cell = Element::new("td");
+    match alignment {
+        Some(Alignment::Left) => cell.with("align", "left"),
+        Some(Alignment::Center) => cell.with("align", "center"),
+        Some(Alignment::Right) => cell.with("align", "right"),
+        _ => cell,
+    }
+}
+
+/// Items keep the numbers that they were given, since a reply may refer to them. Only a list
+/// that repeats one number is counted up.
+pub fn number_items(list: &mut Element) {
+    let typed = |item: &Node| item.element()?.attribute("value")?.parse::<usize>().ok();
+    let first = list.children.first().and_then(typed);
+    if list.children.iter().all(|item| typed(item) == first) {
+        for (item, number) in list.children.iter_mut().zip(first.unwrap_or(1)..) {
+            if let Node::Element(item) = item {
+                item.attributes = vec![("value", number.to_string().into())];
+            }
+        }
+    }
+}
