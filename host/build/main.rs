@@ -1,5 +1,7 @@
 //! Builds the wasm that goes inside the binary.
 
+#![expect(clippy::print_stdout, reason = "it is how a build script talks to cargo")]
+
 mod cargo;
 mod page;
 mod renderer;
