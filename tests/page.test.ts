@@ -231,6 +231,18 @@ describe("the page", { concurrency: 2 }, () => {
     assert.deepEqual(await look(), before);
   });
 
+  test("says what it needs when scripts are off", async (t) => {
+    const server = await connect(t);
+    server.ask("Go?");
+    const page = await (await profile(t)).newPage();
+    await page.route("**/loader.js", (route) => route.abort());
+    await page.goto(await server.nextLink());
+    const note = () =>
+      getComputedStyle(document.querySelector("#bottom") as Element, "::after").content;
+    assert.equal(await page.locator("article").innerText(), "Go?");
+    await until(async () => /needs JavaScript/.test(await page.evaluate(note)));
+  });
+
   test("makes the round trip in Firefox", async (t) => {
     const server = await connect(t);
     const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");

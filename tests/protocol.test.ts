@@ -110,8 +110,8 @@ test("the API cuts a reply past the limit and says so", async (t) => {
 });
 
 describe("askback ask", { concurrency: true }, () => {
-  test("prints an address where there is no browser, and the answer", async (t) => {
-    const on = machine(t, { FEEDBACK_BROWSER: "" });
+  test("prints an address where no browser starts, and the answer", async (t) => {
+    const on = machine(t, { FEEDBACK_BROWSER: "", BROWSER: "false" });
     const { output, done } = command(t, on, ["ask", "--option", "A", "--option", "B"], "Which?");
     const [link] = await until(() => output.stderr.match(/http:\S+(?=\n)/));
     const page = await open(await profile(t), link);

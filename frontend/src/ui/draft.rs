@@ -180,5 +180,12 @@ pub fn pick_by_place(app: Shared, place: usize) {
     let mut places = counts.flat_map(|(question, count)| (0..count).map(move |o| (question, o)));
     if let Some((question, option)) = places.nth(place) {
         pick(app, question, Some(option));
+        // Focusing the option scrolls it into view. Then the focus goes back.
+        let was_focused = document().active_element();
+        for target in
+            dom::all(&dom::select(".choices"), "input").nth(place).into_iter().chain(was_focused)
+        {
+            _ = target.unchecked_into::<web_sys::HtmlElement>().focus();
+        }
     }
 }

@@ -66,8 +66,10 @@ async fn open_window(desk: &Arc<Desk>, question: &Arc<Question>) -> anyhow::Resu
     }
 
     let terminal = question.asker.terminal;
+    // A terminal shows the address, so there only a browser that was asked for by name must start.
+    let is_optional = terminal && desk.settings.dialog.browser == BrowserChoice::Found;
     let launcher = match browser::find(&desk.settings.dialog.browser).await {
-        Err(_) if terminal && desk.settings.dialog.browser == BrowserChoice::Found => None,
+        Err(_) if is_optional => None,
         found => found?,
     };
     let server = desk.server.get_or_try_init(|| web::Server::start(desk.clone())).await;
@@ -97,7 +99,7 @@ async fn open_window(desk: &Arc<Desk>, question: &Arc<Question>) -> anyhow::Resu
     tokio::select! {
         biased;
         () = seen() => Ok(()),
-        Err(error) = launch => Err(error),
+        Err(error) = launch => if is_optional { Ok(()) } else { Err(error) },
         () = sleep_until(limit), if !terminal => bail!(
             "the browser ({launcher}) did not open the page within {:.0} s. Check that it starts \
              and can reach 127.0.0.1, or set FEEDBACK_BROWSER to another command.",

@@ -36,7 +36,7 @@ pub async fn open(
     headers: HeaderMap,
 ) -> Response {
     let Some(question) = desk.read(|queue| queue.by_link(&link)) else {
-        return document(StatusCode::GONE, &Boot::default(), "");
+        return document(StatusCode::GONE, &Boot::default(), "", &headers);
     };
     if method == Method::HEAD {
         return Html("").into_response();
@@ -50,10 +50,10 @@ pub async fn open(
 }
 
 /// An unknown token still gets the controls, which can show a draft that the browser kept.
-pub async fn page(holder: Result<Holder, Rejection>) -> Response {
+pub async fn page(holder: Result<Holder, Rejection>, headers: HeaderMap) -> Response {
     match async { compose(holder?).await }.await {
-        Ok(Message { boot, html }) => document(StatusCode::OK, &boot, &html),
-        Err(_) => document(StatusCode::NOT_FOUND, &Boot::default(), ""),
+        Ok(Message { boot, html }) => document(StatusCode::OK, &boot, &html, &headers),
+        Err(_) => document(StatusCode::NOT_FOUND, &Boot::default(), "", &headers),
     }
 }
 
@@ -91,8 +91,10 @@ async fn compose(Holder { desk, question }: Holder) -> Result<Message, Rejection
 }
 
 /// The message and its style come first and whole, so reading never waits for the wasm.
-fn document(status: StatusCode, boot: &Boot, message: &str) -> Response {
-    let language = boot.preferences.language.unwrap_or(Language::En).tag();
+fn document(status: StatusCode, boot: &Boot, message: &str, request: &HeaderMap) -> Response {
+    let accepted = request.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    let of_browser = Language::of_locale(accepted.unwrap_or_default());
+    let language = boot.preferences.language.unwrap_or(of_browser).tag();
     let theme = boot.preferences.theme.unwrap_or_default().name();
     let boot = serde_json::to_string(boot).expect("the boot data is plain");
     let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");

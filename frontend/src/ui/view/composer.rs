@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{File, HtmlInputElement, Url};
 
-use super::parts::{Button, button, div, live, plain, span, text, when};
+use super::icons::Icon;
+use super::parts::{Button, div, live, plain, span, text, when};
 use super::{choices, notices};
 use crate::ui::app::{Overlay, Shared};
 use crate::ui::{actions, dom, draft, files, pictures};
@@ -66,7 +67,7 @@ fn bar(app: Shared) -> AnyView {
         "bar",
         vec![
             view! { <input type="file" multiple hidden on:change=on_pick /> }.into_any(),
-            button(app, "icon attach", words::ATTACH, browse),
+            Button::new(app, "", words::ATTACH, browse).icon(Icon::Attach).view(),
             when(can_tidy, tidy),
             span("keys", text(move || key_hints(app))),
             cancel.state("aria-disabled", is_blocked).view(),
@@ -103,6 +104,8 @@ fn attachment(app: Shared, file: File) -> AnyView {
     parts.push(span("name", plain(&name)));
     parts.push(span("size", plain(file_size(file.size() as usize))));
     let label = move || app.say_with(words::REMOVE, &name);
-    parts.push(Button::labelled("icon remove", label, move || files::remove(app, &file)).view());
+    parts.push(
+        Button::labelled("", label, move || files::remove(app, &file)).icon(Icon::Remove).view(),
+    );
     div("file", parts)
 }

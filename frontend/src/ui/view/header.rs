@@ -6,6 +6,7 @@ use askback_wire::limits::EXTRA_MINUTES;
 use askback_wire::{Language, Preferences, Status, Theme};
 use leptos::prelude::*;
 
+use super::icons::Icon;
 use super::parts::{Button, button, div, live, plain, say, span, text, when};
 use crate::ui::app::{Overlay, Shared};
 use crate::ui::question::SHORT_SECONDS;
@@ -37,7 +38,13 @@ pub fn header(app: Shared) -> AnyView {
 
 fn count(app: Shared, words: Words, read: fn(&Status) -> usize) -> AnyView {
     live(move || {
-        let count = app.dialog.read().as_ref().map(|d| read(d.status())).filter(|n| *n > 0)?;
+        let count = app
+            .dialog
+            .read()
+            .as_ref()
+            .filter(|d| d.listens())
+            .map(|d| read(d.status()))
+            .filter(|n| *n > 0)?;
         Some(span("chip", plain(app.say_with(words, &count.to_string()))))
     })
 }
@@ -58,21 +65,21 @@ fn countdown(app: Shared) -> AnyView {
 }
 
 fn tools(app: Shared) -> AnyView {
-    let source = Button::new(app, "icon code", words::SOURCE, move || actions::toggle_source(app));
+    let source = Button::new(app, "", words::SOURCE, move || actions::toggle_source(app));
+    let history =
+        Button::new(app, "", words::HISTORY, move || app.overlay.set(Some(Overlay::History)));
     let tools = vec![
-        menu(app, "icon copy", words::COPY, Overlay::CopyMenu, copy_menu),
-        source.state("aria-pressed", move || app.source.read().is_some()).view(),
-        button(app, "icon history", words::HISTORY, move || {
-            app.overlay.set(Some(Overlay::History))
-        }),
-        menu(app, "icon settings", words::SETTINGS, Overlay::SettingsMenu, settings_menu),
+        menu(app, Icon::Copy, words::COPY, Overlay::CopyMenu, copy_menu),
+        source.icon(Icon::Code).state("aria-pressed", move || app.source.read().is_some()).view(),
+        history.icon(Icon::History).view(),
+        menu(app, Icon::Settings, words::SETTINGS, Overlay::SettingsMenu, settings_menu),
     ];
     div("tools", tools)
 }
 
 fn menu(
     app: Shared,
-    class: &'static str,
+    icon: Icon,
     words: Words,
     overlay: Overlay,
     items: fn(Shared) -> Vec<AnyView>,
@@ -81,7 +88,8 @@ fn menu(
     let is_open = move || app.overlay.read().as_ref() == Some(&own);
     let was_open = is_open.clone();
     let toggle = move || app.overlay.set((!was_open()).then(|| overlay.clone()));
-    let opener = Button::new(app, class, words, toggle).state("aria-expanded", is_open.clone());
+    let opener =
+        Button::new(app, "", words, toggle).icon(icon).state("aria-expanded", is_open.clone());
     div("anchor", vec![opener.view(), when(is_open, move || div("menu", items(app)))])
 }
 

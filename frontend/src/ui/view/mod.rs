@@ -4,6 +4,7 @@ mod choices;
 mod composer;
 mod header;
 mod history;
+mod icons;
 mod modal;
 mod notices;
 mod parts;
@@ -57,7 +58,10 @@ fn around_message(app: Shared) -> AnyView {
 fn reflect(app: Shared) {
     parts::effect(move || {
         let root = dom::select("html");
-        root.set_lang(app.language().tag());
+        // Setting it restyles the whole message, even to the same value.
+        if root.lang() != app.language().tag() {
+            root.set_lang(app.language().tag());
+        }
         _ = root
             .set_attribute("data-theme", app.preferences.get().theme.unwrap_or_default().name());
         _ = dom::select("main").set_attribute("aria-label", app.say(words::MESSAGE));

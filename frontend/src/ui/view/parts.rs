@@ -7,6 +7,7 @@ use std::sync::Arc;
 use askback_frontend::words::Words;
 use leptos::prelude::*;
 
+use super::icons::Icon;
 use crate::ui::app::Shared;
 
 type Reader<T> = Arc<dyn Fn() -> T + Send + Sync>;
@@ -65,12 +66,12 @@ pub fn plain(text: impl Into<String>) -> AnyView {
 pub struct Button {
     class: &'static str,
     label: Reader<String>,
+    icon: Option<Icon>,
     state: Option<(&'static str, Reader<bool>)>,
     press: Box<dyn Fn()>,
 }
 
 impl Button {
-    /// With the class `icon`, the label is only spoken and shown on hover.
     pub fn new(
         app: Shared,
         class: &'static str,
@@ -85,7 +86,12 @@ impl Button {
         label: impl Fn() -> String + Send + Sync + 'static,
         press: impl Fn() + 'static,
     ) -> Button {
-        Button { class, label: Arc::new(label), state: None, press: Box::new(press) }
+        Button { class, label: Arc::new(label), icon: None, state: None, press: Box::new(press) }
+    }
+
+    /// The label is then only spoken, and shown on hover.
+    pub fn icon(self, icon: Icon) -> Button {
+        Button { class: icon.class(), icon: Some(icon), ..self }
     }
 
     pub fn state(
@@ -97,13 +103,15 @@ impl Button {
     }
 
     pub fn view(self) -> AnyView {
-        let Button { class, label, state, press } = self;
-        let is_icon = class.starts_with("icon");
+        let Button { class, label, icon, state, press } = self;
         let node = NodeRef::<leptos::html::Button>::new();
         let name = label.clone();
         effect(move || {
             let Some(button) = node.get() else { return };
-            if is_icon {
+            if let Some(icon) = icon {
+                if button.child_element_count() == 0 {
+                    _ = button.insert_adjacent_html("beforeend", &icon.svg());
+                }
                 button.set_title(&name());
                 _ = button.set_attribute("aria-label", &name());
             }
@@ -120,7 +128,7 @@ impl Button {
         let role = (class == "switch").then_some("switch");
         view! {
             <button type="button" class=class role=role node_ref=node on:click=on_click>
-                {(!is_icon).then(|| text(move || label()))}
+                {icon.is_none().then(|| text(move || label()))}
             </button>
         }
         .into_any()
