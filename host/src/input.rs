@@ -1,31 +1,40 @@
 //! Turns a file, standard input or an attachment into text.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{Read, stdin};
 use std::path::Path;
 
 use anyhow::Context;
 
 /// The text of `file`, or of standard input when there is none or it is `-`.
 pub fn read(file: Option<&Path>) -> anyhow::Result<String> {
-    read_with_bom(file).map(|(_, text)| text)
+    Input::read(file)?.text().map(Cow::into_owned)
 }
 
-/// Like [`read`], with the UTF-8 byte order mark that came before the text, or `""`.
-pub fn read_with_bom(file: Option<&Path>) -> anyhow::Result<(&'static str, String)> {
-    let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
-        Some(path) => (path.display().to_string(), std::fs::read(path)),
-        None => {
-            let mut bytes = Vec::new();
-            ("standard input".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-        }
-    };
-    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-    let text = decode(&bytes).with_context(|| {
-        format!("{name} is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
-    })?;
-    let bom = if bytes.starts_with(BOM.as_bytes()) { BOM } else { "" };
-    Ok((bom, text.into_owned()))
+/// A file or standard input as it was saved.
+pub struct Input {
+    name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn read(file: Option<&Path>) -> anyhow::Result<Input> {
+        let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
+            Some(path) => (path.display().to_string(), std::fs::read(path)),
+            None => {
+                let mut bytes = Vec::new();
+                ("standard input".to_owned(), stdin().read_to_end(&mut bytes).map(|_| bytes))
+            }
+        };
+        Ok(Input { bytes: bytes.with_context(|| format!("cannot read {name}"))?, name })
+    }
+
+    pub fn text(&self) -> anyhow::Result<Cow<'_, str>> {
+        let name = &self.name;
+        decode(&self.bytes).with_context(|| {
+            format!("{name} is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
+        })
+    }
 }
 
 /// The text in `bytes`, without its byte order mark, if they are UTF-8 or marked UTF-16.
@@ -33,8 +42,6 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     (!malformed).then_some(text)
 }
-
-const BOM: &str = "\u{feff}";
 
 #[cfg(test)]
 mod tests {

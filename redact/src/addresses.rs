@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Finding;
-use crate::judge::{is_mixed, is_placeholder, is_reference};
+use crate::judge::{is_boast, is_mixed, is_placeholder, is_reference};
 use crate::randomness::is_random;
 use crate::rules::{FILE_ENDINGS, FILE_TYPES, LONG_DOMAINS, REMOTE_SHELLS, SECRET_NOUNS, WEBHOOKS};
 use crate::text::*;
@@ -13,12 +13,10 @@ const LONGEST_AUTHORITY: usize = 320;
 
 /// Reads the URL whose `://` is at `mark`, and gives the part that names an account, with its `@`.
 pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<Range<usize>> {
-    let rest = leading(ahead(text, mark.end, LONGEST_AUTHORITY), is_url);
-    let rest = rest
-        .match_indices(':')
-        .map(|(at, _)| at)
-        .find(|at| rest[*at..].starts_with("://"))
-        .map_or(rest, |next| &rest[..next]);
+    let window = ahead(text, mark.end, LONGEST_AUTHORITY);
+    // Another URL inside this one is read in its own turn.
+    let is_end = |(at, byte)| !is_url(byte) || (byte == b':' && window[at..].starts_with("://"));
+    let rest = &window[..window.bytes().enumerate().position(is_end).unwrap_or(window.len())];
     let Some(account) = account(rest) else {
         found.extend(webhook(text, mark, rest));
         return None;
@@ -34,7 +32,7 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<R
 }
 
 fn is_url(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !b"\"'`".contains(&byte)
+    byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`')
 }
 
 /// What stands before the host's `@`. People leave `@`, `/` and `#` in passwords unescaped.
@@ -64,7 +62,8 @@ fn is_password(value: &str) -> bool {
     let names_one = !has_digit(value)
         && !is_mixed(value)
         && words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
-        && !ends_folded(value, "secret");
+        && !ends_folded(value, "secret")
+        && !is_boast(value);
     value.len() >= 2 && !names_one && !is_placeholder(value) && !is_reference(value)
 }
 
@@ -72,7 +71,9 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
     let (host, path) = rest.split_at(rest.find(['/', '\\'])?);
     let path =
         if path.starts_with('/') { Cow::from(path) } else { path.replace("\\/", "/").into() };
-    let mut rows = WEBHOOKS.iter().filter(|(end, _)| host.ends_with(end));
+    let mut rows = WEBHOOKS.iter().filter(|(end, lead)| {
+        end.bytes().rev().eq(host.bytes().rev().take(end.len())) && path.contains(lead)
+    });
     let (end, (_, secret)) = rows.find_map(|(end, lead)| Some((end, path.split_once(lead)?)))?;
     let mut parts = secret.split(['/', '?', '&', '=', '@']).map(|part| leading(part, is_name));
     parts.find(|part| {

@@ -23,7 +23,7 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
         let argument = arguments.next()?;
         let flag = command.flags.iter().find_map(|flag| {
             let glued = argument.strip_prefix(flag)?;
-            let is_short = flag.len() <= 2;
+            let is_short = flag.len() <= 2 || flag.ends_with(':');
             glued.strip_prefix('=').or((is_short || glued.is_empty()).then_some(glued))
         });
         match (flag, command.form) {

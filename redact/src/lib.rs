@@ -61,13 +61,18 @@ pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
 /// `text` with each of `findings`, which are sorted and disjoint, replaced by [`MASK`].
 pub fn mask(text: &str, findings: &[Finding]) -> String {
     let mut masked = String::with_capacity(text.len());
+    masked.extend(masked_pieces(text, findings));
+    masked
+}
+
+/// What [`mask`] joins, for a caller that can write it out without a copy.
+pub fn masked_pieces<'a>(text: &'a str, findings: &[Finding]) -> impl Iterator<Item = &'a str> {
+    let tail = &text[findings.last().map_or(0, |last| last.range.end)..];
     let mut copied = 0;
-    for Finding { range, .. } in findings {
-        masked.push_str(&text[copied..range.start]);
-        masked.push_str(MASK);
-        copied = range.end;
-    }
-    masked + &text[copied..]
+    let heads = findings.iter().flat_map(move |Finding { range, .. }| {
+        [&text[std::mem::replace(&mut copied, range.end)..range.start], MASK]
+    });
+    heads.chain([tail])
 }
 
 /// Finds and masks in one step.

@@ -121,8 +121,13 @@ fn compact(number: &str) -> Vec<u8> {
 fn stands_alone(text: &str, range: Range<usize>) -> bool {
     let bytes = text.as_bytes();
     let is_spaced = text[range.clone()].contains(' ');
+    let is_listed = || {
+        let previous = behind(text, range.start, 24).trim_end().strip_suffix(',');
+        (14..=16).contains(&range.len())
+            && previous.is_some_and(|item| item.ends_with(char::is_numeric))
+    };
     let joined_before = match bytes[..range.start] {
-        [.., b'0'..=b'9', b',', b' '] => (14..=16).contains(&range.len()),
+        [.., b' '] if is_listed() => true,
         [.., b'_' | b'#'] => true,
         [.., before, b'.'] => before.is_ascii() && !before.is_ascii_alphabetic(),
         [.., before, b'/' | b'-'] => before.is_ascii_alphanumeric(),
@@ -258,7 +263,7 @@ fn is_chinese_mobile(number: &[u8]) -> bool {
 }
 
 fn is_american(number: &[u8]) -> bool {
-    number[0] >= b'2'
+    number[0] >= b'2' && (number[0] == b'8' || number[1..3] != *b"00")
 }
 
 /// A national number in China, Japan or Britain starts with one zero.

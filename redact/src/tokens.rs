@@ -19,12 +19,19 @@ struct Shape {
     kind: &'static str,
     prefix: &'static str,
     pieces: Vec<Piece>,
+    /// A byte that every token has at one offset, which rules most words out at once.
+    landmark: Option<(usize, u8)>,
 }
 
 #[derive(Clone, Copy)]
 enum Piece {
     Literal(&'static str),
-    Run { alphabet: fn(u8) -> bool, least: usize, most: Option<usize> },
+    /// `alphabet` has a bit for each ASCII character.
+    Run {
+        alphabet: u128,
+        least: usize,
+        most: Option<usize>,
+    },
 }
 
 /// The shapes by their first byte. Those without a prefix are at 0.
@@ -36,7 +43,7 @@ static SHAPES: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(|| {
         let pieces: Vec<Piece> = columns.map(Piece::parse).collect();
         for prefix in prefixes.split('|').map(|prefix| if prefix == "-" { "" } else { prefix }) {
             let first = usize::from(prefix.bytes().next().unwrap_or(0));
-            shapes[first].push(Shape { kind, prefix, pieces: pieces.clone() });
+            shapes[first].push(Shape::new(kind, prefix, pieces.clone()));
         }
     }
     shapes
@@ -44,14 +51,15 @@ static SHAPES: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(|| {
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
-    let mut done = 0;
+    // How far runs were looked for, and how far tokens were.
+    let (mut done, mut tried) = (0, 0);
     while let Some(core) = next_core(bytes, done) {
-        let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
-        let mut at = (core.start - lead.len()).max(done);
         done = core.end;
         if is_worded(&text[core.clone()]) {
             continue;
         }
+        let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
+        let mut at = (core.start - lead.len()).max(tried);
         while at + CORE / 2 < core.end {
             let starts = (is_alphanumeric(bytes[at]) || bytes[at] == b'$') && starts_word(text, at);
             match starts.then(|| token_at(text, at)).flatten() {
@@ -64,7 +72,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
                 None => at += 1,
             }
         }
-        done = done.max(at);
+        (done, tried) = (done.max(at), at);
     }
 }
 
@@ -102,14 +110,18 @@ fn next_core(bytes: &[u8], from: usize) -> Option<std::ops::Range<usize>> {
 fn is_worded(run: &str) -> bool {
     let digits = run.bytes().filter(u8::is_ascii_digit).count();
     let is_word = |part: &str| part.len() < 8 || oddness(part) < 33;
-    digits < 4 && run.split(|c: char| !c.is_ascii_alphanumeric()).all(is_word)
+    digits < 4
+        && run.split(|c: char| !c.is_ascii_alphanumeric()).all(is_word)
+        && !(digits > 0 && has_uppercase(run) && oddness(run) >= 33)
 }
 
 fn token_at(text: &str, at: usize) -> Option<Finding> {
     let rest = &text[at..];
     let shapes = SHAPES[usize::from(rest.as_bytes()[0])].iter().chain(&SHAPES[0]);
-    let fitting =
-        shapes.filter(|shape| shape.prefix.bytes().eq(rest.bytes().take(shape.prefix.len())));
+    let fitting = shapes.filter(|shape| {
+        shape.landmark.is_none_or(|(place, byte)| rest.as_bytes().get(place) == Some(&byte))
+            && shape.prefix.bytes().eq(rest.bytes().take(shape.prefix.len()))
+    });
     let (kind, length) = fitting
         .filter_map(|shape| Some((shape.kind, shape.length(text, at)?)))
         .next()
@@ -119,6 +131,19 @@ fn token_at(text: &str, at: usize) -> Option<Finding> {
 }
 
 impl Shape {
+    fn new(kind: &'static str, prefix: &'static str, pieces: Vec<Piece>) -> Shape {
+        let landmark = match (prefix.as_bytes(), &pieces[..]) {
+            ([_, .., last], _) => Some((prefix.len() - 1, *last)),
+            (_, [Piece::Run { least, most, .. }, Piece::Literal(literal), ..])
+                if *most == Some(*least) =>
+            {
+                Some((prefix.len() + least, literal.as_bytes()[0]))
+            }
+            _ => None,
+        };
+        Shape { kind, prefix, pieces, landmark }
+    }
+
     fn length(&self, text: &str, at: usize) -> Option<usize> {
         let body = at + self.prefix.len();
         let (mut end, mut open) = (body, None);
@@ -129,22 +154,26 @@ impl Shape {
                 }
                 Piece::Run { alphabet, least, most } => {
                     open = most.is_none().then_some(alphabet);
-                    // The last byte that is needed rules most words out at once.
-                    text.as_bytes().get(end + least - 1).filter(|byte| alphabet(**byte))?;
-                    let run = leading(ahead(text, end, most.unwrap_or(SAMPLE)), alphabet);
+                    let run = run_of(alphabet, ahead(text, end, most.unwrap_or(SAMPLE)));
                     (run.len() >= least).then_some(run.len())
                 }
             }?;
         }
-        let sample = &text[body..end];
+        let sample = text[body..end].trim_end_matches('.');
         // Words and encoded data start with two letters often enough, but not with `ghp_`.
         let is_faint = self.prefix.len() < 3 || self.prefix.bytes().all(is_alphanumeric);
+        // A digest can start with any hex digits.
+        let is_digest = is_hex(self.prefix) && !has_uppercase(self.prefix) && is_hex(sample);
         let is_generated = is_random(sample) || (self.prefix.len() > 3 && is_unbroken(sample));
-        if !is_generated || is_placeholder(sample) || (is_faint && is_inside_data(text, at)) {
+        if !is_generated
+            || is_digest
+            || is_placeholder(sample)
+            || (is_faint && is_inside_data(text, at))
+        {
             return None;
         }
         if let Some(alphabet) = open {
-            end += leading(&text[end..], alphabet).len();
+            end += run_of(alphabet, &text[end..]).len();
             end = at + text[at..end].trim_end_matches('.').len();
         }
         let goes_on =
@@ -163,7 +192,7 @@ impl Piece {
         let Some((name, lengths)) = piece.trim_end_matches('}').split_once('{') else {
             return Piece::Literal(piece);
         };
-        let alphabet: fn(u8) -> bool = match name {
+        let has: fn(u8) -> bool = match name {
             "digit" => |byte| byte.is_ascii_digit(),
             "hex" => |byte| byte.is_ascii_hexdigit(),
             "upper" => |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase(),
@@ -174,10 +203,15 @@ impl Piece {
             "any" => |byte| is_name(byte) || b"+/=.~".contains(&byte),
             _ => panic!("tokens.txt names an unknown alphabet: {name}"),
         };
+        let alphabet = (0..128).filter(|byte| has(*byte)).map(|byte| 1 << byte).sum();
         let (least, most) = lengths.split_once(',').unwrap_or((lengths, lengths));
         let least = least.parse().expect("tokens.txt gives each alphabet a length");
         Piece::Run { alphabet, least, most: most.parse().ok() }
     }
+}
+
+fn run_of(alphabet: u128, text: &str) -> &str {
+    leading(text, |byte| byte < 128 && alphabet >> byte & 1 == 1)
 }
 
 pub fn is_base64(byte: u8) -> bool {
@@ -222,7 +256,7 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
     {
         return None;
     }
-    let name = leading(ahead(text, at, SAMPLE), is_name);
+    let name = Some(leading(ahead(text, at, SAMPLE), is_name)).filter(|name| name.len() > 24)?;
     let (mut body, mut is_marked) = (name, false);
     for _ in 0..3 {
         let Some((part, tail)) = body.split_once(['_', '-']) else { break };
@@ -235,13 +269,16 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
         {
             return None;
         }
-        is_marked |= TOKEN_PREFIXES.has(part);
+        is_marked |= TOKEN_PREFIXES.has(part) || ends_folded(part, "key");
         body = tail;
     }
     let run = leading(body, is_alphanumeric);
     let fits = match is_marked {
-        true => run.len() >= 24 && (is_key_like(run) || (is_hex(run) && run.len() >= 32)),
-        false => run.len() >= 32 && is_key_like(run),
+        true => (body.len() >= 20 && is_key_like(body)) || (run.len() >= 32 && is_hex(run)),
+        false => {
+            is_key_like(body)
+                && (run.len() >= 32 || (body.len() >= 40 && name.len() - body.len() > 3))
+        }
     };
     let after = &text[at + name.len()..];
     let is_file = after.strip_prefix('.').is_some_and(|end| end.starts_with(char::is_alphabetic));

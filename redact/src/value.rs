@@ -87,10 +87,14 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
         let is_escaped = trailing(behind(value, stop, 8), |byte| byte == b'\\').len() % 2 == 1;
         if let Some(after) = tail.strip_prefix(closer).filter(|_| !is_escaped) {
             // SQL doubles a quote to keep it.
-            let is_doubled =
-                !value.is_empty() && (after.starts_with(closer) || value.ends_with(closer));
+            let is_doubled = !value.is_empty()
+                && closer == "'"
+                && (after.starts_with(closer) || value.ends_with(closer));
             if !is_doubled || after.len() == closer.len() {
-                return (!value.is_empty()).then_some(Value { text: value, is_quoted: true });
+                // A string that is itself quoted, for a build script to paste into code.
+                let inner = value.strip_prefix("\\\"").and_then(|inner| inner.strip_suffix("\\\""));
+                return (!value.is_empty())
+                    .then_some(Value { text: inner.unwrap_or(value), is_quoted: true });
             }
         }
     }

@@ -189,3 +189,41 @@ fn request_id() -> String {
     let hex = format!("{:032x}", fastrand::u128(..));
     format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Origin, Settings};
+
+    /// Stands a port of this test's own, where nothing listens, in for the default one.
+    async fn clean_unanswered(origin: Origin) -> Result<Cleaned, CleanError> {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let mut settings = Settings::default().model;
+        let endpoint = settings.endpoint.as_mut().unwrap();
+        endpoint.url = format!("http://{}", socket.local_addr().unwrap()).parse().unwrap();
+        endpoint.origin = origin;
+        // A retry would outlast the test.
+        settings.backoff = Duration::from_secs(3600);
+        settings.max_retries = u32::from(origin == Origin::Default);
+        Cleaner::new(settings).clean(Request::new("use password=hunter2".to_owned())).await
+    }
+
+    #[tokio::test]
+    async fn with_no_model_set_up_the_prompt_is_only_masked() {
+        let expected = serde_json::json!({
+            "retouched": "use password=[REDACTED]",
+            "notes": [NO_MODEL_NOTE],
+            "redactions": [MASK],
+            "redactedKinds": ["password"],
+            "rewritten": false,
+        });
+        assert_eq!(serde_json::json!(clean_unanswered(Origin::Default).await.unwrap()), expected);
+    }
+
+    #[tokio::test]
+    async fn a_model_that_was_set_up_has_to_answer() {
+        let error = clean_unanswered(Origin::User).await.unwrap_err();
+        assert!(matches!(error, CleanError::Network(_)), "{error}");
+    }
+}

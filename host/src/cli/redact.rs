@@ -1,10 +1,10 @@
 //! `askback redact`: a text with its secrets masked.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::input;
+use crate::input::Input;
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
@@ -14,16 +14,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: &Settings) -> anyhow::Result<ExitCode> {
-    let (bom, text) = input::read_with_bom(args.file.as_deref())?;
+    let input = Input::read(args.file.as_deref())?;
+    let text = input.text()?;
     // Such a file is valid UTF-8 too, and would be printed with every secret in it.
     anyhow::ensure!(
         !text.bytes().take(2).any(|byte| byte == 0),
         "the input is binary, or UTF-16 without a byte order mark; save it as UTF-8"
     );
-    let masked = askback_redact::redact(&text, &settings.model.known_secrets());
-    let mut stdout = std::io::stdout().lock();
-    stdout.write_all(bom.as_bytes())?;
-    stdout.write_all(masked.as_bytes())?;
+    let findings = askback_redact::find_with(&text, &settings.model.known_secrets());
+    let bom = Some("\u{feff}").filter(|bom| input.bytes.starts_with(bom.as_bytes()));
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    for piece in bom.into_iter().chain(askback_redact::masked_pieces(&text, &findings)) {
+        stdout.write_all(piece.as_bytes())?;
+    }
     stdout.flush()?;
     Ok(ExitCode::SUCCESS)
 }

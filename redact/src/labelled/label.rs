@@ -18,10 +18,14 @@ pub struct Label<'a> {
     pub strength: Strength,
 }
 
-/// The name that holds `at`. Dots count on the left only: `db.password`, but `token.length`.
+/// The name that holds `at`. Dots count on the right only in a property's name: not `token.len()`.
 pub fn name_around(text: &str, at: usize) -> Range<usize> {
     let left = trailing(behind(text, at, LONGEST_NAME), |byte| is_name(byte) || byte == b'.');
     let right = leading(ahead(text, at, LONGEST_NAME), is_name);
+    let dotted = leading(ahead(text, at, LONGEST_NAME), |byte| is_name(byte) || byte == b'.');
+    let is_property =
+        text[at + dotted.len()..].starts_with(['"', '\'', '=']) && !dotted.ends_with('.');
+    let right = if is_property { dotted } else { right };
     let start = at - left.len();
     let escape = match text.as_bytes()[..start] {
         [.., b'\\'] if left.starts_with(['n', 'r', 't']) => 1,
@@ -79,14 +83,23 @@ impl<'a> Label<'a> {
                 Strength::Token
             }
             _ if is_followed => Strength::Key,
+            Strength::Key
+                if is_variable
+                    && kind == "key"
+                    && !(is_qualifiable && STRONG_QUALIFIERS.has(qualifier)) =>
+            {
+                Strength::Token
+            }
             _ if !is_qualifiable => strength,
             _ if kind == "password"
-                && (is_variable || STRONG_QUALIFIERS.has(qualifier) || follows_user()) =>
+                && (is_variable
+                    || STRONG_QUALIFIERS.has(qualifier)
+                    || ACCOUNTS.has(qualifier)
+                    || follows_user()) =>
             {
                 Strength::Password
             }
             _ if STRONG_QUALIFIERS.has(qualifier) => Strength::Secret,
-            Strength::Key if is_variable => Strength::Token,
             _ => strength,
         };
         let kind =
@@ -126,6 +139,7 @@ fn head_word(word: &str) -> Option<(&str, &'static str, Strength)> {
         .find(|ending| ends_folded(word, ending))?;
     let glued = &word[..word.len() - ending.len()];
     // Not `monkey` or `bypass`.
-    let is_label = !["key", "pass"].contains(&ending) || STRONG_QUALIFIERS.has(glued);
+    let is_label =
+        !["key", "pass"].contains(&ending) || STRONG_QUALIFIERS.has(glued) || ACCOUNTS.has(glued);
     lookup(ending).filter(|_| is_label).map(|(_, kind, strength)| (glued, *kind, *strength))
 }

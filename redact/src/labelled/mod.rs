@@ -1,8 +1,10 @@
 //! Values that are secret because of the label before them.
 
 mod assignment;
+mod bare;
 mod blocks;
 mod label;
+mod placed;
 mod prose;
 
 use std::ops::Range;
@@ -27,7 +29,7 @@ impl Labels {
             self.name_end = name.end;
             match Label::of_name(text, name.clone()) {
                 Some(label) => self.read(&label, found),
-                None => found.extend(assignment::basic_credentials(text, name)),
+                None => found.extend(placed::basic_credentials(text, name)),
             }
         }
     }
@@ -57,7 +59,7 @@ impl Labels {
                 }
                 if found.len() == count && !assignment::read(label, found) {
                     prose::after(label, found);
-                    found.extend(prose::before(label));
+                    found.extend(prose::before(label).or_else(|| prose::earlier(label)));
                 }
                 blocks::inserted(label, found);
             }

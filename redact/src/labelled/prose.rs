@@ -4,7 +4,7 @@ use super::label::Label;
 use crate::Finding;
 use crate::judge::{Tie, is_identifier, is_plain_password, is_secret};
 use crate::randomness::{is_hex, is_uuid, oddness};
-use crate::rules::{CONTINUATIONS, FILLERS, LINKS, SENTENCE_WORDS, Strength};
+use crate::rules::{CHINESE_TOPICS, CONTINUATIONS, FILLERS, LINKS, SENTENCE_WORDS, Strength};
 use crate::text::*;
 use crate::value::{self, Value, past_fence};
 
@@ -41,7 +41,10 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
             && label.before().trim_matches(['#', '*', ' ']).is_empty()
             && label.strength == Strength::Password;
         rest = skip_blanks(rest);
-        if (place == Place::Given || is_heading) && is_alone_below(rest) {
+        if (place != Place::Next || is_heading)
+            && rest.starts_with(['\r', '\n', '`'])
+            && is_alone_below(rest)
+        {
             rest = past_fence(rest);
         }
         let Some((word, tail)) = next_word(label.text, rest) else { return };
@@ -52,7 +55,11 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
         found.extend(finding);
         let word = word.text;
         rest = tail;
-        if rest.starts_with(['.', ';']) || word.contains(['。', '；']) {
+        if rest.starts_with(".\n") || rest.starts_with(".\r") {
+            (rest, is_about, place) = (&rest[1..], false, Place::Later);
+            continue;
+        }
+        if rest.starts_with(['.', ';']) || word.trim_end_matches('。').contains(['。', '；']) {
             return;
         }
         let is_link = LINKS.has(word)
@@ -64,7 +71,11 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
             // What follows a link ends the matter: `the password is stored as …`.
             _ if place == Place::Given => is_filler,
             true => word != "," && (index > 0 || is_link || word == "(" || CONTINUATIONS.has(word)),
-            false => word.chars().count() <= 8 && !word.contains(['，', '、']),
+            false => {
+                word.chars().count() <= 8
+                    && !CHINESE_TOPICS.split('|').any(|topic| word.contains(topic))
+                    && !word.contains(['，', '、', '。'])
+            }
         };
         let is_sent = word == "to" && index == 0 && !is_changed(label);
         place = match place {
@@ -76,7 +87,12 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
                     Place::Linked
                 }
             }
-            Place::Next if word == "|" && index == 0 => Place::Next,
+            Place::Next
+                if index == 0
+                    && (word == "|" || (word == "," && label.strength == Strength::Secret)) =>
+            {
+                Place::Next
+            }
             _ => Place::Later,
         };
     }
@@ -135,7 +151,7 @@ fn candidate(label: &Label, value: Value, place: Place) -> Option<Finding> {
         word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
     let is_type = value.after(label.text).starts_with(" = ");
     let is_issue = word.strip_prefix('#').is_some_and(is_digits);
-    if (is_id && is_weak && between.len() > 12)
+    if (is_id && is_weak && (between.len() > 12 || label.name() == "auth"))
         || (is_field && place != Place::Given)
         || is_mail
         || is_issue
@@ -146,11 +162,14 @@ fn candidate(label: &Label, value: Value, place: Place) -> Option<Finding> {
     let is_quotation = value.is_quoted
         && !label.name().contains(' ')
         && [" '", " \"", " “", "“", "「"].contains(&between)
-        && label.before().ends_with(|c: char| c == ' ' || is_wide(c));
+        && (label.before().ends_with(' ') || !label.name().is_ascii());
     let tie = match place {
         Place::Given if is_password => given_password(label, value, between),
         Place::Given => Tie::Loose,
         Place::Next if is_password && is_quotation => Tie::Literal,
+        Place::Next if label.name().eq_ignore_ascii_case("pin") && has_lowercase(label.name()) => {
+            Tie::Near
+        }
         Place::Next => Tie::Beside,
         Place::Linked
             if is_password && has_uppercase(word) && has_digit(word) && !is_identifier(word) =>
@@ -202,6 +221,19 @@ pub fn before(label: &Label) -> Option<Finding> {
         || CONTINUATIONS.has(leading(&label.after()[1..], is_alphanumeric))
         || label.after().starts_with(" and ");
     (is_close && ends_clause && !is_hex(value.text)).then(|| label.judge(value, Tie::Beside))?
+}
+
+/// A key a few words before its label: `… is not a valid access token`.
+pub fn earlier(label: &Label) -> Option<Finding> {
+    let is_named = label.strength == Strength::Secret && label.before().ends_with(' ');
+    let before = is_named.then(|| line_behind(label.text, label.range.start, value::SAMPLE))?;
+    let clause = before.split(' ').rev().take(WORDS).take_while(|word| !word.ends_with(['.', ';']));
+    let mut words = clause
+        .map(|word| word.trim_matches(['"', '\'', '`', ',']))
+        .filter(|word| !word.contains('='));
+    let whole =
+        words.find(|word| word.len() >= 20 && starts_word(label.text, offset(label.text, word)))?;
+    label.judge(Value { text: whole, is_quoted: true }, Tie::Near)
 }
 
 /// The password in `login: admin / …`, `creds are admin:…` or `log in as admin with …`.

@@ -66,7 +66,7 @@ pub enum Strength {
 
 /// Each name with one of these in it is split into words and looked up in [`HEADS`].
 pub const LABEL_STEMS: &str = "pass|pwd|pw=|pw:|pw |psw|psk|secret|token|key|auth|cred|bearer|basic|\
-    cookie|sess|sid=|sid:|sig=|signature=|salt|pepper|jwt|hmac|_pat|sk=|sk:|sk =|sk：|ak=|ak:|ak：|\
+    cookie|sess|sid=|sid:|sig=|signature=|salt|pepper|jwt|hmac|_pat|sk=|sk:|sk =|sk：|sk是|sk为|ak是|ak为|ak=|ak:|ak：|\
     login|pin |pin:|pin=|pin\"|pin码|pin_|otp|cvv|cvc|mnemonic|phone|mobile|tel:|tel\"|tel=|tel |\
     fax|whatsapp|ssn|aadhaar|nino";
 
@@ -120,8 +120,9 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ("?code=|&code=|, response=", "token", Strength::Key),
     ("snmp-server community|rocommunity", "password", Strength::Password),
     ("access code|activation code|recovery code|backup code", "password", Strength::Token),
+    ("api_hash|sonar.login", "key", Strength::Key),
     ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
-    ("电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
+    ("tél|电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
     (
         "护照|social security|social insurance|national insurance|national id|ni number",
         "national-id",
@@ -171,11 +172,13 @@ pub const COMMANDS: &[Command] = &[
     command("openssl", &["-k"], Flag::Value),
     command("gh secret", &["--body", "-b"], Flag::Value),
     command("curl|etcdctl", &["-u", "-su", "-ku", "--user", "-U", "--proxy-user"], Flag::Pair(':')),
-    command("http", &["-a"], Flag::Pair(':')),
     command("smbclient", &["-U"], Flag::Pair('%')),
     command("lftp", &["-u"], Flag::Pair(',')),
     command("htpasswd", &["-b", "-bc", "-cb", "-nb", "-bB", "-Bb", "-nbB", "-Bbn"], Flag::Last),
     command("net user", &[""], Flag::Last),
+    command("freerdp|xfreerdp", &["/p:"], Flag::Glued),
+    command("codecov|doctl", &["-t"], Flag::Value),
+    command("mc alias", &["set"], Flag::Last),
     command("snmpwalk|snmpget", &["-c", "-A", "-X"], Flag::Value),
     command("rabbitmqctl", &["add_user", "change_password"], Flag::Last),
 ];
@@ -203,5 +206,6 @@ pub const CALLS: &[Call] = &[
     call("getconnection(|mysql_connect(|mysqli_connect(|new mysqli(", 3, Strength::Password),
     call("new pdo(|new sequelize(", 3, Strength::Password),
     call("jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(|createhmac(", 2, Strength::Secret),
+    call("aes.encrypt(|aes.decrypt(", 2, Strength::Secret),
     call("hmac.new(|hmac256(|fernet(|aes.new(|secretkeyspec(|cookieparser(", 1, Strength::Secret),
 ];

@@ -6,8 +6,12 @@ pub use crate::text::Words;
 pub static STRONG_QUALIFIERS: Words = Words::new(
     "api access secret private priv auth signing sign encryption encrypt decryption master license
      licence app application client consumer shared preshared account subscription service admin
-     bearer refresh oauth jwt hmac aes bot personal deploy webhook security server root db database
-     mysql pg postgres redis mongo smtp mail email ftp ssh user proxy wifi ldap",
+     bearer refresh oauth jwt hmac aes bot personal deploy webhook security server root wifi fi",
+);
+
+/// Before `pass`, these make it a password.
+pub static ACCOUNTS: Words = Words::new(
+    "db database mysql pg postgres redis mongo smtp mail email ftp ssh user proxy ldap login",
 );
 
 /// Before `key`, `token` or `pass`, these make it something else.
@@ -70,7 +74,7 @@ pub static NOT_VALUES: Words = Words::new(
      expired error failed ok success test type todo the and for with from that what when your must
      should will can may use see too only also still just now then being been have has was are
      static dynamic identical sufficient constant binary numeric alphanumeric ascii unicode
-     lowercase uppercase overkill useless trivial salt callable",
+     lowercase uppercase overkill useless trivial salt callable expire match",
 );
 
 /// Names of algorithms, formats and units, which have digits but are no passwords.
@@ -80,7 +84,7 @@ pub static TECHNICAL_TERMS: Words = Words::new(
      http https ipv rfc iso cve wpa fa mfa totp otp x v p k s h m d u i f t b uint int float bit bits
      byte bytes char chars character characters digit digits day days hour hours minute minutes min
      sec ms kb mb gb px st nd rd th uuid hex crypt secp curve le be vec redis cookie session
-     localstorage header json vault keychain kms env",
+     localstorage header json vault keychain kms env encoded encrypted hashed signed based url long",
 );
 
 /// Words that sentences have and lists of words don't.
@@ -99,6 +103,9 @@ pub static CONTINUATIONS: Words = Words::new(
     "for of on in at to i we you they that which has have had should will must got here now
      currently used",
 );
+
+/// After a Chinese label, these turn the sentence to something else than its value.
+pub const CHINESE_TOPICS: &str = "字段|长度|框|规则|类型|策略|加密|格式|算法|方式|接口|页面|模块|功能|文件|变量|参数|有效期|桶|管理器";
 
 /// What comes right before a value in a sentence.
 pub static LINKS: Words =
@@ -131,12 +138,19 @@ pub static ID_PREFIXES: Words = Words::new(
 );
 
 /// Parts of a prefix that mark a token, whatever its issuer.
-pub static TOKEN_PREFIXES: Words = Words::new("sk pat key apikey api token tok secret live");
+pub static TOKEN_PREFIXES: Words =
+    Words::new("sk pat key apikey api token tok secret live prod dev sandbox");
 
 /// A number after one of these is not a person's.
 pub static QUANTITIES: Words = Words::new(
     "id ids run job build order invoice tracking ticket issue size bytes length offset count total
      seed timestamp time ts version port pid inode value max min limit serial ref sequence hash",
+);
+
+/// Programs that a shell line runs after it has set a variable.
+pub static PROGRAMS: Words = Words::new(
+    "psql mysql npm npx pnpm yarn node bun deno python pytest docker make cargo java mvn gradle rails
+     bundle php bash sshpass ssh curl git restic borg terraform kubectl helm flask",
 );
 
 /// Programs whose `user@host` is an account on a machine.

@@ -3,6 +3,8 @@
 mod case;
 mod properties;
 
+use std::ops::Range;
+
 use askback_redact::{Class, find, redact};
 use fastrand::Rng;
 
@@ -93,4 +95,30 @@ fn a_known_key_is_masked_in_any_shape_and_spelling() {
     ] {
         assert_eq!(redact(text, &[key]), expected);
     }
+}
+
+/// With `--nocapture` it prints its figures and each miss.
+#[test]
+fn cases_written_after_the_rules_mostly_pass() {
+    let mut random = Rng::with_seed(1);
+    let (mut secrets, mut masked, mut harmless, mut damaged) = (0, 0, 0, 0);
+    for line in case::lines(include_str!("cases/held-out.txt")) {
+        let (mut missed, mut changed) = (0, 0);
+        for case in (0..100).map(|_| case::expand(line, &mut random)) {
+            let found = find(&case.text);
+            let is_masked = |at| found.iter().any(|finding| finding.range.contains(&at));
+            let whole =
+                case.secrets.iter().filter(|range| Range::clone(range).all(is_masked)).count();
+            (secrets, masked) = (secrets + case.secrets.len(), masked + whole);
+            missed += case.secrets.len() - whole;
+            harmless += usize::from(case.secrets.is_empty());
+            changed += usize::from(case.secrets.is_empty() && !found.is_empty());
+        }
+        damaged += changed;
+        if missed + changed > 0 {
+            eprintln!("{missed:3} missed, {changed:3} damaged: {line}");
+        }
+    }
+    eprintln!("{masked} of {secrets} secrets masked whole, {damaged} of {harmless} texts damaged");
+    assert!(masked * 100 >= secrets * 97 && damaged == 0);
 }

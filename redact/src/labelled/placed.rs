@@ -1,0 +1,171 @@
+//! Values that belong to a label by their place, with no sign between: elements, fields,
+//! arguments, flags and directives.
+
+use std::ops::Range;
+
+use super::assignment::{past_scheme, past_type, string_at, value_at};
+use super::label::Label;
+use crate::Finding;
+use crate::judge::{Tie, is_plain_password};
+use crate::randomness::is_key_like;
+use crate::rules::{STORES, Strength};
+use crate::text::*;
+use crate::tokens::is_base64;
+use crate::value::{self, Value};
+
+/// `closers` close the label's own quotes, and `rest` is what follows them and any blanks.
+pub fn find(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
+    let after = label.after();
+    (element(label, after))
+        .or_else(|| sibling(label, &after[closers.len()..]))
+        .or_else(|| argument(label, closers, rest))
+        .or_else(|| later_argument(label, after))
+        .or_else(|| typed_in(label, closers))
+        .or_else(|| spaced(label, closers, rest))
+}
+
+/// `<password>…</password>`, or `<string name="password">…</string>`.
+fn element(label: &Label, after: &str) -> Option<Finding> {
+    let (attributes, content) = line_ahead(after, 0, 64).split_once('>')?;
+    let tag = label.before().rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
+    let is_named = (tag.is_empty() || tag.ends_with(':'))
+        && attributes.bytes().next().is_none_or(|byte| byte == b' ')
+        || (tag.ends_with(['"', '\''])
+            && attributes.len() == 1
+            && !tag.contains("type=")
+            && !tag.contains("for="));
+    let start = offset(label.text, content);
+    let content = is_named.then(|| ahead(label.text, start, 2 * value::SAMPLE))?;
+    if content.starts_with("<![CDATA[") {
+        return label.judge(value_at(label, content)?, Tie::Literal);
+    }
+    let content = &content[..content.find("</").unwrap_or(0)];
+    let value = Value { text: content.trim(), is_quoted: true };
+    label
+        .judge(value, Tie::Literal)
+        .filter(|_| !content.contains("><") && !value.text.starts_with('<'))
+}
+
+/// The label is itself a value, and the secret is in the next field: `name: TOKEN`, `value: …`.
+pub fn sibling(label: &Label, rest: &str) -> Option<Finding> {
+    let signs = |byte: u8| byte.is_ascii_whitespace() || b",\"'\\{<>/".contains(&byte);
+    let rest = ["</key>", "</name>"].iter().find_map(|tag| rest.strip_prefix(tag)).unwrap_or(rest);
+    let mut field = &rest[leading(rest, signs).len()..];
+    if label.before().ends_with("variable \"") {
+        field = &field[field.split('}').next()?.find("default")?..];
+    }
+    let field = field.strip_prefix("android:").unwrap_or(field);
+    let name = leading(field, |byte| is_alphanumeric(byte) || byte == b'-');
+    let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"]
+        .iter()
+        .any(|key| name.eq_ignore_ascii_case(key));
+    let tail = is_value.then(|| &field[name.len()..])?;
+    let gap = leading(tail, |byte| b"\\\"'".contains(&byte));
+    let tail = match skip_blanks(&tail[gap.len()..]).strip_prefix([':', '=', '>']) {
+        Some(tail) => tail,
+        None => tail.strip_prefix(' ').filter(|_| name.starts_with('-'))?,
+    };
+    let value = value_at(label, skip_blanks(tail))?;
+    let is_variable = !has_lowercase(label.name()) && !label.after().starts_with('`');
+    let is_field = is_variable || value.is_quoted || name == "string";
+    label.judge(value, if is_field { Tie::Literal } else { Tie::Loose })
+}
+
+/// `setPassword("…")`, or `put("password", "…")`.
+fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
+    let name = label.name();
+    let (inside, tie) = match rest.strip_prefix('(') {
+        Some(inside) if closers.is_empty() => {
+            let method = name.rsplit('.').next()?;
+            let is_setter = words(method).count() == 1
+                || ["set", "with"].iter().any(|verb| strip_folded(method, verb).is_some());
+            let is_lookup = words(method).any(|word| {
+                ["get", "find", "load", "read", "fetch"]
+                    .iter()
+                    .any(|verb| word.eq_ignore_ascii_case(verb))
+            });
+            let is_literal = is_setter && label.strength == Strength::Password;
+            let tie = if is_literal { Tie::Literal } else { Tie::Beside };
+            (inside, if is_lookup { Tie::Near } else { tie })
+        }
+        _ if closers.ends_with(['"', '\'']) => {
+            let is_first = label.before().trim_end_matches(['"', '\'', '\\']).ends_with('(');
+            let callee = words(label.before()).last().filter(|_| is_first);
+            let tie = match callee.map(|callee| STORES.has(callee)) {
+                Some(true) => Tie::Literal,
+                Some(false) => Tie::Loose,
+                None => Tie::Beside,
+            };
+            (rest.strip_prefix(',')?, tie)
+        }
+        _ => return None,
+    };
+    let value = string_at(label, inside.trim_start())?;
+    let value = past_scheme(label, value).unwrap_or(value);
+    label
+        .judge(value, tie)
+        .filter(|_| !value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':'))
+}
+
+/// A key among the arguments of a function that is named for keys: `OAuthHandler(id, "…")`.
+fn later_argument(label: &Label, after: &str) -> Option<Finding> {
+    let mut arguments = value::arguments(after.strip_prefix('(')?);
+    arguments.find_map(|argument| label.judge(string_at(label, argument)?, Tie::Near))
+}
+
+/// A browser test that finds a field by the label, and fills it.
+fn typed_in(label: &Label, closers: &str) -> Option<Finding> {
+    let is_field = label.strength == Strength::Password && closers.contains(['"', '\'']);
+    let line = is_field.then(|| line_ahead(label.text, label.range.end, 32))?;
+    let (_, rest) = [").fill(", ").type(", ").send_keys(", ").sendKeys("]
+        .iter()
+        .find_map(|call| line.split_once(call))?;
+    label.judge(string_at(label, rest)?, Tie::Literal)
+}
+
+/// Only a space between the two: a flag, a directive, a declaration or SQL.
+fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
+    let name = label.name();
+    let typed =
+        past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| closers.ends_with(')')));
+    if let Some(value) = typed.and_then(|rest| string_at(label, rest)) {
+        return label.judge(value, Tie::Literal);
+    }
+    if !label.after().starts_with([' ', '\t']) {
+        return None;
+    }
+    let value = value_at(label, rest).filter(|value| !value.text.starts_with('-'))?;
+    let before = label.before().trim_start();
+    let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
+    let is_whole_line = value.is_quoted && value.after(label.text).len() == 1;
+    let is_directive = before.is_empty() && (is_keyword || is_whole_line);
+    let is_declared = ["ENV ", "#define ", "setx "].contains(&before)
+        || before.contains("machine ") && before.contains(" login ");
+    let is_flag = name.starts_with('-') && name.len() > 2 && !before.is_empty();
+    let is_sql = value.is_quoted
+        && rest.starts_with('\'')
+        && (!has_lowercase(name)
+            || before.contains("user ")
+            || before.contains("grant ")
+            || ends_folded(before, "with "));
+    // Help texts name the argument in capitals, and sentences go on after a flag.
+    let is_literal = value.is_quoted
+        || (is_plain_password(value.text)
+            && value
+                .after(label.text)
+                .split_whitespace()
+                .next()
+                .is_none_or(|next| next.starts_with('-') || !is_flag));
+    match is_directive || is_declared || is_flag || is_sql {
+        true => label.judge(value, if is_literal { Tie::Literal } else { Tie::Loose }),
+        false => None,
+    }
+}
+
+/// `Basic` before base64, with no header's name to introduce it.
+pub fn basic_credentials(text: &str, name: Range<usize>) -> Option<Finding> {
+    let rest = text[name.start..].strip_prefix("Basic ")?;
+    let encoded = leading(ahead(rest, 0, 2 * value::SAMPLE), is_base64);
+    (encoded.len() >= 12 && encoded.len() % 4 == 0 && is_key_like(encoded))
+        .then(|| Finding::credential("authorization", span(text, encoded)))
+}
