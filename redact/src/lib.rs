@@ -115,7 +115,7 @@ fn neighbourhood(text: &str, findings: &[Finding]) -> (Range<usize>, usize) {
 /// Adds what a second masking would find, so that a second masking finds nothing. A mask can
 /// uncover a secret, for instance by ending the word that the secret was glued to.
 fn settle(text: &str, mut findings: Vec<Finding>, known: &[&str]) -> Vec<Finding> {
-    const ROUNDS: usize = 4;
+    const ROUNDS: usize = 16;
     for round in 0..=ROUNDS {
         let uncovered = scan::scan(&mask(text, &findings), known);
         if uncovered.is_empty() {

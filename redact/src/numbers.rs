@@ -63,7 +63,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
                 bytes[at].is_ascii_digit() && (at == 0 || !bytes[at - 1].is_ascii_digit());
             if is_first
                 && at >= done
-                && let Some(number) = number_at(text, at)
+                && let Some(number) = number_at(text, at, done)
             {
                 done = number.range.end;
                 found.push(number);
@@ -72,7 +72,8 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
     }
 }
 
-fn number_at(text: &str, at: usize) -> Option<Finding> {
+/// The last number that was found ends at `done`.
+fn number_at(text: &str, at: usize, done: usize) -> Option<Finding> {
     let is_labelled_iban = || last_word(&text[..at - 2]).eq_ignore_ascii_case("iban");
     let start = match text.as_bytes()[..at] {
         [.., b'+'] => return international(text, at - 1),
@@ -93,7 +94,7 @@ fn number_at(text: &str, at: usize) -> Option<Finding> {
             let range = start..start + layout.len();
             fits(&text.as_bytes()[start..], layout)
                 && check(&compact(&text[range.clone()]))
-                && stands_alone(text, range)
+                && stands_alone(text, range, done)
         })?;
         let range = start..start + layout.len();
         let is_bare = is_digits(&text[range.clone()]);
@@ -118,15 +119,16 @@ fn compact(number: &str) -> Vec<u8> {
 }
 
 /// Whether the number is not a piece of a decimal, a path, a name or a row of numbers.
-fn stands_alone(text: &str, range: Range<usize>) -> bool {
+fn stands_alone(text: &str, range: Range<usize>, done: usize) -> bool {
     let bytes = text.as_bytes();
     let is_spaced = text[range.clone()].contains(' ');
     let is_listed = || {
         let previous = behind(text, range.start, 24).trim_end().strip_suffix(',');
-        (14..=16).contains(&range.len())
+        (range.len() == 11 || (14..=16).contains(&range.len()))
             && previous.is_some_and(|item| item.ends_with(char::is_numeric))
     };
     let joined_before = match bytes[..range.start] {
+        _ if done > 0 && range.start <= done + 2 => false,
         [.., b' '] if is_listed() => true,
         [.., b'_' | b'#'] => true,
         [.., before, b'.'] => before.is_ascii() && !before.is_ascii_alphabetic(),
@@ -136,7 +138,7 @@ fn stands_alone(text: &str, range: Range<usize>) -> bool {
     };
     let joined_after = match bytes[range.end..] {
         [b'.' | b'-', next, ..] => next.is_ascii_alphanumeric(),
-        [b' ', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] => is_spaced,
+        [b' ', ref rest @ ..] => is_spaced && fits(rest, "#### ####"),
         [next, ..] => next.is_ascii_alphanumeric() || next == b'_',
         [] => false,
     };
@@ -146,8 +148,7 @@ fn stands_alone(text: &str, range: Range<usize>) -> bool {
 /// Whether what precedes the number makes it a size, an id or, if it has no checksum, an operand.
 fn is_quantity(text: &str, start: usize, is_unchecked: bool) -> bool {
     let before = line_behind(text, start, 40);
-    let is_operand = before.trim_end().ends_with(['=', '(', '[', '*', '-', '<', '>', '/', '%'])
-        || before.ends_with(", ")
+    let is_operand = before.trim_end().ends_with(['=', '(', '[', '*', '<', '>', '/', '%'])
         || before.ends_with("\": ");
     let is_order = ["单号", "编号", "流水号"]
         .iter()

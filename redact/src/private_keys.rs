@@ -19,7 +19,8 @@ pub fn block(text: &str, mark: Range<usize>) -> Option<Finding> {
         let first = ahead(text, lines, 4).trim_start();
         (offset(text, first), end_of_lines(text, lines)?)
     } else {
-        let header = behind(text, mark.start, 32);
+        let header = Some(behind(text, mark.start, 32))
+            .filter(|_| text[mark.start..].starts_with("PRIVATE KEY"))?;
         let dashes = header[..header.rfind("BEGIN")?].trim_end_matches(' ');
         let start = offset(text, dashes) + dashes.trim_end_matches('-').len();
         (start, end_of_footer(text, body).or_else(|| end_of_lines(text, body))?)

@@ -1,5 +1,6 @@
 //! A name, a sign such as `=` or `:`, and a value.
 
+use super::blocks::MOST_ITEMS;
 use super::label::Label;
 use super::{bare, placed};
 use crate::Finding;
@@ -163,7 +164,8 @@ fn value_below(label: &Label, below: &str, is_block: bool) -> Option<Finding> {
 
 /// The strings of `["…", "…"]`.
 fn list<'a>(label: &Label<'a>, mut items: &'a str, found: &mut Vec<Finding>) {
-    while let Some(item) = string_at(label, items.trim_start()) {
+    for _ in 0..MOST_ITEMS {
+        let Some(item) = string_at(label, items.trim_start()) else { return };
         found.extend(label.judge(item, Tie::Beside));
         let tail = ahead(label.text, span(label.text, item.text).end, 64);
         let Some(next) = tail.trim_start_matches(['\\', '"', '\'']).strip_prefix(',') else {

@@ -11,6 +11,8 @@ use crate::text::*;
 use crate::value;
 
 const LONGEST_ROW: usize = 400;
+/// Of one list. Items can hold labels, each of which would otherwise read the rest again.
+pub const MOST_ITEMS: usize = 200;
 
 /// The generated values of a `Cookie` header, whatever their names. False if it isn't one.
 pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
@@ -20,15 +22,12 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
     }
     let gap = leading(label.after(), |byte| b"\"':= \\".contains(&byte));
     let mut at = label.range.end + gap.len();
-    loop {
+    for _ in 0..MOST_ITEMS {
         let name = leading(ahead(label.text, at, 64), |byte| is_name(byte) || byte == b'.');
         let Some(rest) = label.text[at + name.len()..].strip_prefix('=') else { break };
-        // The header that another one is pasted into reads the rest.
-        if ends_folded(name, "cookie") {
-            break;
-        }
-        let value = leading(rest, |byte| byte.is_ascii_graphic() && !b";\"'\\`".contains(&byte));
-        let sample = ahead(value, 0, value::SAMPLE);
+        let is_value = |byte: u8| byte.is_ascii_graphic() && !b";\"'\\`".contains(&byte);
+        let sample = leading(ahead(rest, 0, value::SAMPLE), is_value);
+        let mut value = sample;
         let is_attribute =
             ["domain", "path", "expires"].iter().any(|word| name.eq_ignore_ascii_case(word));
         if value.len() >= 12
@@ -37,6 +36,7 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
             && is_random(sample)
             && is_secret(sample, Strength::Secret, Tie::Literal)
         {
+            value = leading(rest, is_value);
             found.push(Finding::credential("cookie", span(label.text, value)));
         }
         let Some(next) = rest[value.len()..].strip_prefix(';') else { break };
@@ -116,7 +116,7 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
     let column =
         behind(label.text, label.range.start, LONGEST_ROW).rsplit_once('(')?.1.matches(',').count();
     let mut rows = &label.text[offset(label.text, rows)..];
-    loop {
+    for _ in 0..MOST_ITEMS {
         let mut cells =
             value::arguments(ahead(rows.trim_start().strip_prefix('(')?, 0, LONGEST_ROW));
         let cell = cells.nth(column)?;
@@ -126,6 +126,7 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
         let end = span(label.text, cells.last().unwrap_or(cell)).end;
         rows = label.text[end..].trim_start().strip_prefix("),")?;
     }
+    None
 }
 
 /// Every value under `data` or `stringData` in the YAML document that says `kind: Secret` at

@@ -166,6 +166,6 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
 pub fn basic_credentials(text: &str, name: Range<usize>) -> Option<Finding> {
     let rest = text[name.start..].strip_prefix("Basic ")?;
     let encoded = leading(ahead(rest, 0, 2 * value::SAMPLE), is_base64);
-    (encoded.len() >= 12 && encoded.len() % 4 == 0 && is_key_like(encoded))
+    (encoded.len() >= 12 && encoded.len().is_multiple_of(4) && is_key_like(encoded))
         .then(|| Finding::credential("authorization", span(text, encoded)))
 }

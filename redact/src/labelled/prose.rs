@@ -48,11 +48,7 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
             rest = past_fence(rest);
         }
         let Some((word, tail)) = next_word(label.text, rest) else { return };
-        let finding = word.text.is_ascii().then(|| candidate(label, word, place)).flatten();
-        if finding.is_some() && label.strength != Strength::Password {
-            return found.extend(finding);
-        }
-        found.extend(finding);
+        found.extend(word.text.is_ascii().then(|| candidate(label, word, place)).flatten());
         let word = word.text;
         rest = tail;
         if rest.starts_with(".\n") || rest.starts_with(".\r") {

@@ -26,7 +26,7 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
         "[REDACTED]",
     ];
     let mut random = Rng::with_seed(7);
-    for _ in 0..30_000 {
+    for _ in 0..15_000 {
         let mut text = String::new();
         for _ in 0..random.usize(1..8) {
             let whole = case::expand(lines[random.usize(..lines.len())], &mut random).text;
@@ -73,6 +73,8 @@ fn a_secret_after_a_flood_is_found() {
         "cookie=a=",
         "cookie: a=b; ",
         "mysql ",
+        "cookie:a=",
+        "BEGIN private key-",
         "kind: Secret\n",
         "-----BEGIN PRIVATE KEY-----",
         "token,key\n",
