@@ -1,6 +1,7 @@
 // `askback install`, `uninstall`, `doctor` and the rest of setting up, in a home folder of their own.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:http";
@@ -8,7 +9,7 @@ import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { connect } from "./support/client.ts";
-import { BINARY, command, type Env, type Machine, machine } from "./support/machine.ts";
+import { BINARY, command, type Env, type Machine, machine, ROOT } from "./support/machine.ts";
 
 const FILES = {
   "claude-code": ".claude.json",
@@ -161,4 +162,13 @@ test("help names every setting, and completions every client", async (t) => {
     const { stdout } = await run(t, on, "completions", shell);
     assert.ok(stdout.includes(Object.keys(FILES).join(" ")), shell);
   }
+});
+
+test("scripts/run adds nothing to the output, and keeps the caller's folder and input", (t) => {
+  const on = machine(t);
+  write(on, "my note.md", "from a file\n");
+  const script = (input: string, ...args: string[]) =>
+    execFileSync(join(ROOT, "scripts/run"), args, { cwd: on.home, input, encoding: "utf8" });
+  assert.equal(script("from stdin", "redact"), "from stdin");
+  assert.equal(script("", "redact", "my note.md"), "from a file\n");
 });

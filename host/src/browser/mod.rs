@@ -79,7 +79,10 @@ impl Launcher {
         if let Some(file) = &stderr {
             command.stderr(file.try_clone()?);
         }
-        let status = command.spawn()?.wait().await?;
+        let mut child = command.spawn()?;
+        // The task outlasts this future, and reaps the browser whenever it exits.
+        let exit = tokio::spawn(async move { child.wait().await });
+        let status = exit.await.map_err(io::Error::other)??;
         if status.success() {
             return Ok(());
         }

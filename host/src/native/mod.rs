@@ -111,9 +111,9 @@ impl Native {
         let question = fingerprint(&prompt);
         let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         let going_back = !prompt.draft.is_empty();
-        let earlier =
-            kept().take().filter(|it| it.question == question && (it.unsent || going_back));
-        let mut draft = earlier.map(|it| it.draft).unwrap_or_default();
+        let applies = |kept: &&Kept| kept.question == question && (kept.unsent || going_back);
+        let mut draft =
+            kept().as_ref().filter(applies).map(|it| it.draft.clone()).unwrap_or_default();
         draft.selected.resize(prompt.questions.len(), Vec::new());
         if going_back {
             draft.text = prompt.draft.into();

@@ -39,8 +39,10 @@ pub async fn ask(
     // Closing this window must not take the reply with it, so nothing waits for its ending.
     let mut _behind = None;
     if reading.chars().nth(SHORT_MESSAGE).is_some() || prompt.questions.len() > 1 {
+        let started = Instant::now();
         _behind = Some(native.start(message(prompt, &reading, words.hide)).await?);
-        tokio::time::sleep(HEAD_START).await;
+        // What is slow to load, being long or on a busy machine, is slow to draw too.
+        tokio::time::sleep(HEAD_START + started.elapsed()).await;
     }
     answer(native, prompt, deadline, draft).await
 }

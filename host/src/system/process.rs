@@ -28,7 +28,7 @@ pub fn owned(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// A child that outlives askback and any signal to its process group, and has no terminal to take
-/// over. If it is dropped while running, tokio reaps it when it exits.
+/// over.
 pub fn detached(program: impl AsRef<OsStr>) -> Command {
     let mut command = isolated(program);
     #[cfg(unix)]
