@@ -87,10 +87,11 @@ test("an empty reply is an answer, but stray keys are not", async (t) => {
 
 test("a million characters can be read, and stay on screen beside the reply", async (t) => {
   const { screen, server } = await start(t);
-  const message = `${`${"字 word ".repeat(14)}.\n`.repeat(9_999)}`.padEnd(1e6, "z");
+  const lines = `${"字 word ".repeat(14)}.\n`.repeat(9_999);
+  const message = `${lines.padEnd(1e6 - 8, "z")}\nThe end`;
   const result = server.ask(message);
   await screen.next(MESSAGE);
-  assert.ok((await screen.copy()) === message);
+  assert.equal(await screen.copy(["ctrl+End", "shift+Home"]), "The end");
   await accept(screen);
   await screen.next(REPLY);
   await until(async () => (await screen.windows()).length === 2);

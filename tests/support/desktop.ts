@@ -27,7 +27,7 @@ export async function desktop(t: Scope) {
   const display = `:${parseInt(number, 10)}`;
   const env = { DISPLAY: display, PATH: process.env.PATH, LC_ALL: "C.UTF-8" };
   const run = async (program: string, ...args: string[]) =>
-    (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 26 })).stdout;
+    (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 26, timeout: 8000 })).stdout;
   const x = (...args: string[]) => run("xdotool", ...args);
 
   // Both this and xclip exit when the server does.
@@ -89,12 +89,14 @@ export async function desktop(t: Scope) {
       return window;
     },
 
-    /** All the text of the focused box. */
-    async copy() {
+    /** The text of the focused box that these keys select. */
+    async copy(selecting = ["ctrl+a"]) {
       const mark = `nothing copied ${Math.random()}`;
-      await offer(mark);
+      const released = once(await offer(mark), "exit");
       const copied = async () => {
-        await x("key", "ctrl+a", "ctrl+c");
+        await x("key", ...selecting, "ctrl+c");
+        // xclip hangs if the clipboard changes hands while it reads.
+        await Promise.race([released, sleep(4000, null, { ref: false })]);
         const text = await clipboard();
         return text !== mark && text;
       };
