@@ -22,7 +22,12 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<R
         return None;
     };
     let (user, password) = account.split_once(':').unwrap_or((account, ""));
-    if user.len() >= 20 && is_random(user) && !is_placeholder(user) && !is_reference(user) {
+    if !text[..mark.start].ends_with("ssh")
+        && user.len() >= 20
+        && is_random(user)
+        && !is_placeholder(user)
+        && !is_reference(user)
+    {
         found.push(Finding::credential("token", span(text, user)));
     }
     if is_password(password) && password != "x-oauth-basic" {
@@ -119,8 +124,9 @@ fn connection(text: &str, at: usize, host: &str, after: &str) -> Option<Finding>
     let is_server = (has_port || is_address)
         && !host.starts_with("sha")
         && !password.contains(['/', ',', '(', '[']);
-    let is_account =
-        user.ends_with(|c: char| c.is_ascii_alphanumeric()) && !password.starts_with(':');
+    let is_account = user.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && !password.starts_with(':')
+        && !["sip", "sips", "mailto"].contains(&last_word(user));
     ((oracle.is_some() || is_socket || is_server) && is_account && is_password(password))
         .then(|| Finding::credential("url-password", span(text, password)))
 }

@@ -56,7 +56,10 @@ pub fn piped(text: &str, reader: usize) -> Option<Finding> {
 
 /// The password among the arguments of the `call` that opens at the end of `name`.
 pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> {
-    let argument = value::arguments(ahead(text, name.end, REACH)).nth(call.place - 1)?;
+    let mut arguments = value::arguments(ahead(text, name.end, REACH)).peekable();
+    // After a whole object of credentials comes something else.
+    arguments.peek().filter(|first| !(first.ends_with(')') && first.contains(',')))?;
+    let argument = arguments.nth(call.place - 1)?;
     let literal = value::read(text, offset(text, argument)).filter(|value| value.is_quoted)?;
     password(text, literal.text, call.strength)
 }

@@ -1,8 +1,9 @@
 //! What the model is told.
 
-/// The rules for every mode, and then one section for each.
+/// Of its sections for modes, one is sent. The form of the reply is last: a small model goes on
+/// from where the prompt ends.
 const PROMPT: &str = include_str!("../../prompts/cleaner.md");
-const SECTION: &str = "# Mode: ";
+const HEADING: &str = "\n# ";
 
 /// Added to the system prompt after a reply that was not the object.
 pub const STRICTER: &str = "\n\nBe strict: your reply is read by a JSON parser. It must start with \
@@ -30,15 +31,17 @@ impl Mode {
 }
 
 pub fn system(mode: Mode) -> String {
-    let mut sections = PROMPT.split(SECTION);
-    let rules = sections.next().unwrap_or_default();
-    let own = sections.find(|section| section.starts_with(mode.name())).unwrap_or_default();
-    format!("{rules}{SECTION}{}", own.trim_end())
+    let applies = |section: &&str| {
+        section.strip_prefix("Mode: ").is_none_or(|rest| rest.starts_with(mode.name()))
+    };
+    PROMPT.trim_end().split(HEADING).filter(applies).collect::<Vec<_>>().join(HEADING)
 }
 
 /// The draft runs to the end of the message, so it has no closing mark that it could forge.
 pub fn user(prompt: &str) -> String {
-    format!("Edit this draft. Everything after this line is the draft.\n\n{prompt}")
+    format!(
+        "Edit the draft below and reply with the JSON object. All that follows is the draft.\n\n{prompt}"
+    )
 }
 
 #[cfg(test)]

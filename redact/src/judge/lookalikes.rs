@@ -71,6 +71,11 @@ pub fn is_pattern(value: &str) -> bool {
             .any(|sign| value.contains(sign))
 }
 
+/// An SSH public key, which opens with the length of its algorithm's name.
+pub fn is_public_key(value: &str) -> bool {
+    ["AAAAB3Nza", "AAAAC3Nza", "AAAAE2VjZHNh"].iter().any(|start| value.starts_with(start))
+}
+
 /// A path, a URL or another pointer to where the secret is kept.
 pub fn is_location(value: &str) -> bool {
     let scheme = leading(value, |byte| byte.is_ascii_lowercase() || byte == b'+');

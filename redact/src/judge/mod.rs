@@ -66,5 +66,6 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
         && !is_reference(value)
         && !is_location(value)
         && !is_pattern(value)
+        && !is_public_key(value)
         && (tie == Tie::Literal || !is_expression(value))
 }

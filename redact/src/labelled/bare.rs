@@ -79,7 +79,8 @@ impl Line<'_> {
         } else {
             let is_yaml = self.is_opened && ends_line && has_colon;
             let is_literal = is_yaml && self.is_variable && !has_uppercase(word);
-            (is_literal, ends_line && (self.is_opened || has_colon))
+            // An indented `name = word` is a statement, not a line of an INI file.
+            (is_literal, ends_line && (label.before().is_empty() || has_colon))
         };
 
         // A short word under `secret` is the name of one that is kept elsewhere.

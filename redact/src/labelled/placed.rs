@@ -94,6 +94,10 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
             let tie = match callee.map(|callee| STORES.has(callee)) {
                 Some(true) => Tie::Literal,
                 Some(false) => Tie::Loose,
+                // In a list of names, the next one is no value.
+                None if label.strength == Strength::Password && !name.contains(['-', '_']) => {
+                    Tie::Near
+                }
                 None => Tie::Beside,
             };
             (rest.strip_prefix(',')?, tie)

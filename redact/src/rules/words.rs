@@ -74,7 +74,7 @@ pub static NOT_VALUES: Words = Words::new(
      expired error failed ok success test type todo the and for with from that what when your must
      should will can may use see too only also still just now then being been have has was are
      static dynamic identical sufficient constant binary numeric alphanumeric ascii unicode
-     lowercase uppercase overkill useless trivial salt callable expire match",
+     lowercase uppercase overkill useless trivial salt callable expire match requires needs takes publickey",
 );
 
 /// Names of algorithms, formats and units, which have digits but are no passwords.
