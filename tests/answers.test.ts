@@ -102,19 +102,20 @@ describe("answering", { concurrency: 3 }, () => {
     const plain = await show(t, await connect(t), "Go?");
     assert.equal(await plain.page.getByRole("button", { name: "Tidy" }).count(), 0);
 
-    const { env } = await model(t, retouches("Yes, do it."));
+    const { env, requests } = await model(t, retouches("Yes, tell {{private_0}}."));
     const { page, result } = await show(t, await connect(t, { env }), "Go?");
-    await page.keyboard.type("ya do it");
+    await page.keyboard.type("ya tell ann@corp.io");
     for (const [choice, draft] of [
-      ["Discard", "ya do it"],
-      ["Accept", "Yes, do it."],
+      ["Discard", "ya tell ann@corp.io"],
+      ["Accept", "Yes, tell ann@corp.io."],
     ]) {
       await press(page, "Tidy");
-      await page.getByRole("dialog").getByText("Yes, do it.").waitFor();
+      await page.getByRole("dialog").getByText("Yes, tell ann@corp.io.").waitFor();
       await assertAccessible(page);
       await press(page, choice);
       assert.equal(await draftOf(page), draft);
     }
+    assert.equal(requests[0].prompt, "ya tell {{private_0}}");
     await assertWaiting(result);
   });
 
@@ -150,7 +151,7 @@ describe("answering", { concurrency: 3 }, () => {
     assert.equal(await page.title(), "askback");
     const parked = page.waitForResponse("**/events/*");
     await page.reload();
-    await says(page, /next question will appear here/);
+    await says(page, /Reply sent\. The next question will appear here/);
     await parked;
 
     const second = server.ask("Second");

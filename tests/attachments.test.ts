@@ -1,8 +1,8 @@
 // Files and pictures in a reply.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { closeBrowser, press, says, send, show } from "./support/browser.ts";
 import { connect, type Json } from "./support/client.ts";
@@ -34,12 +34,13 @@ describe("attachments", { concurrency: 2 }, () => {
 
     const [first, second] = structuredContent.attachments;
     assert.deepEqual(first, {
-      name: "a___b_.txt",
+      name: "a $(b).txt",
       mimeType: "text/plain",
       bytes: 5,
       path: first.path,
     });
-    assert.deepEqual([second.name, structuredContent.attachments.length], ["2-a___b_.txt", 2]);
+    const names = structuredContent.attachments.map(({ path }: Json) => basename(path));
+    assert.deepEqual(names, ["a___b_.txt", "2-a___b_.txt"]);
     assert.equal(readFileSync(first.path, "utf8"), "one\r\n");
     assert.deepEqual(
       [first.path, dirname(first.path)].map((path) => statSync(path).mode & 0o777),
@@ -96,10 +97,13 @@ describe("attachments", { concurrency: 2 }, () => {
   });
 
   test("a file past a limit is refused and the rest are kept", async (t) => {
-    const { page, result } = await show(t, await connect(t), "Files?");
+    const server = await connect(t);
+    const { page, result } = await show(t, server, "Files?");
     const picker = page.locator("input[type=file]");
-    const zeros = (name: string, bytes: number) =>
-      file(name, Buffer.alloc(bytes), "application/zip");
+    const zeros = (name: string, bytes: number) => {
+      writeFileSync(join(server.home, name), Buffer.alloc(bytes));
+      return join(server.home, name);
+    };
     await picker.setInputFiles([
       zeros("over.zip", 20 * 2 ** 20 + 1),
       zeros("full.zip", 20 * 2 ** 20),

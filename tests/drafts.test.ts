@@ -77,6 +77,7 @@ describe("a draft", { concurrency: 3 }, () => {
 
     const again = server.ask(QUESTION);
     const next = await open(browser, await server.nextLink());
+    await press(next, "+5 min");
     assert.equal(await draftOf(next), "");
     await press(next, "Restore draft");
     await assertWritten(next);
@@ -100,6 +101,29 @@ describe("a draft", { concurrency: 3 }, () => {
     await same.page.keyboard.type("first");
     await press(same.page, "Restore draft");
     assert.equal(await draftOf(same.page), "first\n\nmy words");
+  });
+
+  test("left in a closed window outlasts a cancel, and stays gone once discarded", async (t) => {
+    const server = await connect(t);
+    const { page, browser, result } = await show(t, server, "Go?");
+    await page.keyboard.type("my words");
+    await page.close();
+    await result;
+    const again = async () => {
+      const result = server.ask("Go?");
+      return { result, page: await open(browser, await server.nextLink()) };
+    };
+    const second = await again();
+    await press(second.page, "Cancel");
+    await second.result;
+
+    const third = await again();
+    const forgotten = third.page.waitForResponse("**/unsent");
+    await press(third.page, "Discard");
+    await forgotten;
+    await third.page.reload();
+    await answerable(third.page);
+    assert.equal(await third.page.getByText("my words").count(), 0);
   });
 
   test("survives a send from another window", async (t) => {

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   answerable,
   closeBrowser,
@@ -33,10 +34,21 @@ describe("a question's life", { concurrency: 3 }, () => {
     await page.getByText("1 more waiting").waitFor();
 
     await page.locator("textarea").fill("one");
+    // The second half of a double press lands the moment that the next question can be answered.
+    await page.evaluate(() => {
+      const box = document.querySelector("textarea") as HTMLTextAreaElement;
+      new MutationObserver(() => {
+        if (box.readOnly || !document.querySelector("article")?.textContent.includes("third"))
+          return;
+        box.dispatchEvent(
+          new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }),
+        );
+        document.querySelector<HTMLElement>("button.primary")?.click();
+      }).observe(box, { attributeFilter: ["readonly"] });
+    });
     await page.keyboard.press("Control+Enter");
     await page.locator("article", { hasText: "third" }).waitFor();
     await answerable(page);
-    await page.keyboard.press("Control+Enter");
     await assertWaiting(third);
     assert.match(await page.title(), /^● Waiting for your reply — test-agent · shop$/);
     await send(page, "three");
@@ -44,8 +56,9 @@ describe("a question's life", { concurrency: 3 }, () => {
     assert.equal(server.links().length, 1);
   });
 
-  test("closing the window cancels, and reloading it does not", async (t) => {
+  test("closing the window cancels, and reloading it, even slowly, does not", async (t) => {
     const { page, result } = await show(t, await connect(t), "Go?");
+    await page.route("**/*.wasm", (route) => sleep(3500).then(() => route.continue()));
     await page.reload();
     await answerable(page);
     await assertWaiting(result, 3500);

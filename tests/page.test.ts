@@ -50,7 +50,7 @@ describe("the page", { concurrency: 2 }, () => {
     await press(page, "View source");
     assert.equal((await page.locator("main > .source").innerText()).trim(), message.trim());
     assert.equal(await page.locator("article").isVisible(), false);
-    await press(page, "View source");
+    await page.keyboard.press("Escape");
     await page.locator("article").waitFor();
   });
 
@@ -248,21 +248,22 @@ describe("the page", { concurrency: 2 }, () => {
     const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
     const firefox = await puppeteer.launch({ browser: "firefox", executablePath });
     t.after(() => firefox.close());
-    const load = async () => {
-      const page = await firefox.newPage();
+    const [page, second] = [await firefox.newPage(), await firefox.newPage()];
+    const load = async (page: typeof second) => {
+      await page.bringToFront();
       await page.goto(await server.nextLink());
       await page.waitForFunction(() => document.activeElement?.tagName === "TEXTAREA");
-      return page;
     };
     const result = server.ask(EXAMPLE);
-    const page = await load();
+    await load(page);
     await page.waitForSelector("article pre span");
     await page.keyboard.type("from Firefox 火狐");
     await page.click("button.primary");
     assert.equal(await responseOf(result), "from Firefox 火狐");
 
     const closed = server.ask("Close me");
-    await (await load()).close();
+    await load(second);
+    await second.close();
     assert.equal((await closed).content[0].text, "User cancelled");
   });
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { closeBrowser, draftOf, says, send, show } from "./support/browser.ts";
+import { closeBrowser, copied, draftOf, says, send, show } from "./support/browser.ts";
 import { CANCELLED, CLIENTS, connect, type Json, responseOf } from "./support/client.ts";
 import { visit } from "./support/page-api.ts";
 import { githubToken } from "./support/samples.ts";
@@ -52,6 +52,12 @@ describe("the client's own form", { concurrency: 4 }, () => {
       });
     }
   }
+
+  test("keeps a choice that was not offered, as text", async (t) => {
+    const form = async () => ({ action: "accept", content: { reply: "sorry", choice_1: "Maybe" } });
+    const server = await connect(t, { env: { FEEDBACK_UI: "client" }, form });
+    assert.equal(await responseOf(server.ask(QUESTION)), "Maybe\n\nsorry");
+  });
 
   test("is taken back at the timeout", async (t) => {
     const withdrawn = Promise.withResolvers<Json>();
@@ -117,12 +123,27 @@ describe("a question that outlives its call", { concurrency: true }, () => {
     assert.equal(unknown.isError, true);
   });
 
+  test("is still named as held, and can be copied, in the next question", async (t) => {
+    const server = await connect(t, { env });
+    const { page, result } = await show(t, server, "First");
+    server.ask("Second");
+    await result;
+    await send(page, "for the first");
+    await page.locator("article", { hasText: "Second" }).waitFor();
+    await says(page, /earlier reply is held/);
+    await server.close();
+    await says(page, /stopped before the agent collected your earlier reply/);
+    const copy = page.locator(".notice").getByRole("button", { name: "Copy" });
+    assert.equal(await copied(page, () => copy.click()), "for the first");
+  });
+
   test("is reported as undelivered if the server stops first", async (t) => {
     const server = await connect(t, { env });
     const { page, result } = await show(t, server, "Go?");
     await result;
     await send(page, "never collected");
     await says(page, /held/);
+    assert.equal(await page.evaluate(() => localStorage.length), 0);
     await server.close();
     await says(page, /stopped before the agent collected/);
     assert.equal(await draftOf(page), "never collected");

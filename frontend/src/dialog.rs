@@ -143,9 +143,19 @@ impl Dialog {
         matches!(self.phase(), Phase::Open | Phase::Offline | Phase::Unsure | Phase::NotSent)
     }
 
+    /// The host will bring the next question to this window.
+    pub fn stays(&self) -> bool {
+        self.status.stay && self.link == Link::Up
+    }
+
     /// The host may still have something to tell this window.
     pub fn listens(&self) -> bool {
         self.link != Link::Gone && !self.status.is_final()
+    }
+
+    /// Whether `edited` would change anything.
+    pub fn minds_edits(&self) -> bool {
+        self.discarded || !self.sends.is_empty()
     }
 
     pub fn edited(&mut self) {
@@ -197,10 +207,13 @@ impl Dialog {
         }
     }
 
-    pub fn lost(&mut self) {
-        if self.link == Link::Up {
+    /// Says whether the link was up until now.
+    pub fn lost(&mut self) -> bool {
+        let was_up = self.link == Link::Up;
+        if was_up {
             self.link = Link::Down;
         }
+        was_up
     }
 
     pub fn gone(&mut self) {

@@ -1,7 +1,10 @@
 //! Which key presses mean something, and which are accidents.
 
-/// How long after a question appears a key may still be meant for what was there before.
+/// How long after a window comes to the front a key may still be meant for what was there before.
 pub const SETTLE_MS: f64 = 400.0;
+
+/// The same when it replaces the question that was just answered, where a double press is likely.
+pub const REPLACED_SETTLE_MS: f64 = 750.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Press<'a> {

@@ -20,7 +20,6 @@ pub const QUESTION_WAITS: Words = Words("Waiting for your reply", "等待你的�
 pub const AN_AGENT: Words = Words("Question", "提问");
 pub const MESSAGE: Words = Words("Message", "消息");
 pub const WAITING: Words = Words("{} more waiting", "还有 {} 个在排队");
-pub const OTHERS_HELD: Words = Words("{} held, not delivered", "{} 条已暂存，尚未送达");
 pub const TIME_LEFT: Words = Words("Time left", "剩余时间");
 pub const ADD_TIME: Words = Words("+{} min", "+{} 分钟");
 pub const TIME_IS_SHORT: Words =
@@ -55,6 +54,7 @@ pub const NOT_REMEMBERED: Words = Words("This choice could not be saved.", "无�
 pub const REPLY: Words = Words("Your reply", "你的回复");
 pub const REPLY_HINT: Words = Words("Write a reply…", "输入回复…");
 pub const SEND: Words = Words("Send", "发送");
+pub const SENDING: Words = Words("Sending…", "发送中…");
 pub const CANCEL: Words = Words("Cancel", "取消");
 pub const SEND_KEYS: Words = Words("{}+Enter to send", "{}+Enter 发送");
 pub const PICK_KEYS: Words = Words("{}+number to choose", "{}+数字 选择");
@@ -123,9 +123,12 @@ pub const IMAGE_REVEALS: Words = Words(
 
 pub const BETWEEN_SENTENCES: Words = Words(" ", "");
 pub const NEXT: Words = Words("New question", "新的问题");
-pub const SENT_AND_NEXT: Words = Words(
-    "Your last reply was delivered. This is a new question.",
-    "上一条回复已送达，这是新的问题。",
+pub const SENT_AND_NEXT: Words = Words("Delivered. New question", "已送达，新的问题");
+pub const EARLIER_HELD: Words =
+    Words("Your earlier reply is held, not delivered yet.", "你之前的回复已暂存，尚未送达。");
+pub const EARLIER_UNDELIVERED: Words = Words(
+    "askback stopped before the agent collected your earlier reply.",
+    "智能体还没取走你之前的回复，askback 就已停止。",
 );
 pub const CAN_CLOSE: Words = Words("You can close this window.", "可以关闭此窗口。");
 pub const NEXT_COMES_HERE: Words =

@@ -24,6 +24,7 @@ pub struct Upload {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Attachment {
+    /// What the person calls the file. Only `path` is made safe.
     pub name: String,
     pub mime_type: String,
     pub bytes: usize,
@@ -82,16 +83,20 @@ pub fn save(files: Vec<Upload>) -> io::Result<(Option<TempDir>, Vec<Attachment>)
         options.open(&path)?.write_all(&file.bytes)?;
         let path = path.to_string_lossy().into_owned();
         let mime_type = safe_mime_type(file.mime_type);
+        let name = base_name(&file.name).chars().filter(|c| !c.is_control()).take(255).collect();
         saved.push(Attachment { name, mime_type, bytes: file.bytes.len(), path });
     }
     Ok((Some(folder), saved))
 }
 
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
 /// A name that is one path component on every system, and one plain word to a shell.
 fn safe_name(name: &str) -> String {
-    let base = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain = |c: char| if c.is_alphanumeric() || "._-".contains(c) { c } else { '_' };
-    let name: String = base.chars().map(plain).collect();
+    let name: String = base_name(name).chars().map(plain).collect();
     // The end of a long name is kept, because the extension is there.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..];
     let name = name.trim_end_matches('.');

@@ -15,7 +15,6 @@ pub struct Boot {
 /// All about one question but its message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sheet {
-    pub token: String,
     /// Equal for equal messages with equal choices, so that an unsent draft can be offered again.
     pub digest: String,
     pub client: String,
@@ -38,11 +37,16 @@ pub struct Message {
 }
 
 /// Why the message is shown as its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Fallback {
+    /// Out of time or of fuel.
+    #[error("rendering took too long")]
     Time,
+    #[error("rendering needed too much memory")]
     Memory,
+    #[error("the rendered message was too large")]
     Output,
+    #[error("the renderer failed")]
     Crash,
 }
 

@@ -1,6 +1,6 @@
 //! What the person's buttons do: send, cancel, copy and remember.
 
-use askback_frontend::dialog::Dialog;
+use askback_frontend::dialog::{Dialog, Phase};
 use askback_frontend::words;
 use askback_wire::limits::REPLY_CHARS;
 use askback_wire::{FileLabel, Preferences, SecretPolicy, Submission, Verdict};
@@ -12,7 +12,7 @@ use web_sys::FormData;
 
 use super::app::{Overlay, Shared};
 use super::host::{self, Failure};
-use super::{attention, dom, draft, files, pictures, question};
+use super::{attention, dom, draft, files, keeping, pictures, question};
 
 /// How long a send may take for each byte of it: a slow tunnel manages 100 kB a second.
 const MS_PER_BYTE: f64 = 0.01;
@@ -27,6 +27,7 @@ pub fn send(app: Shared, secrets: SecretPolicy) {
         return;
     }
     app.complaint.set(None);
+    keeping::save_soon(app);
     super::window::remember_geometry();
     attention::prepare(app);
     spawn_local(async move {
@@ -95,6 +96,9 @@ async fn conclude(app: Shared, path: &str, body: &JsValue, patience: &web_sys::A
             app.change(Dialog::gone);
         }
         Err(Failure::Silence) => {
+            if app.phase() == Some(Phase::Cancelling) {
+                app.flash(words::UNREACHABLE);
+            }
             app.change(Dialog::unanswered);
             question::listen(app);
         }

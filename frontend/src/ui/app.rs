@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use askback_frontend::dialog::{Dialog, Outcome, Phase};
-use askback_frontend::keys::SETTLE_MS;
 use askback_frontend::words::Words;
 use askback_wire::{Language, Preferences, Secret, Sheet};
 use leptos::prelude::*;
 use web_sys::File;
 
-use super::{dom, draft};
+use super::{dom, keeping};
 
 /// There is one `App`, and it lives as long as the page.
 pub type Shared = &'static App;
@@ -25,7 +24,7 @@ pub struct App {
     pub has_text: RwSignal<bool>,
     pub selected: RwSignal<Vec<Vec<usize>>>,
     pub files: RwSignal<Vec<File>, LocalStorage>,
-    pub offer: RwSignal<Option<draft::Offer>>,
+    pub offer: RwSignal<Option<keeping::Offer>>,
     pub overlay: RwSignal<Option<Overlay>>,
     /// The message's source as HTML, while it is shown.
     pub source: RwSignal<Option<String>>,
@@ -35,8 +34,12 @@ pub struct App {
     pub complaint: RwSignal<Option<String>>,
     /// A passing confirmation.
     pub toast: RwSignal<Option<String>>,
-    /// When the question appeared, on the clock of input events, until the person first edits the draft.
-    pub appeared_at: RwSignal<Option<f64>>,
+    /// Replies that the host still holds, from questions that this window has moved on from.
+    pub held_replies: RwSignal<Vec<String>>,
+    /// The person has edited this question's draft.
+    pub is_touched: RwSignal<bool>,
+    /// Until this time, on the clock of input events, a key may be meant for something else.
+    pub deaf_until: RwSignal<f64>,
     /// The question has just replaced another one under the pointer.
     pub just_replaced: RwSignal<bool>,
 }
@@ -69,7 +72,9 @@ impl App {
             quote_at: RwSignal::default(),
             complaint: RwSignal::default(),
             toast: RwSignal::default(),
-            appeared_at: RwSignal::default(),
+            held_replies: RwSignal::default(),
+            is_touched: RwSignal::default(),
+            deaf_until: RwSignal::default(),
             just_replaced: RwSignal::default(),
         }))
     }
@@ -119,6 +124,11 @@ impl App {
             || !self.files.read().is_empty()
     }
 
+    /// The page holds a draft that the host doesn't.
+    pub fn has_unsent(&self) -> bool {
+        self.has_draft() && self.outcome() != Some(Outcome::Held)
+    }
+
     pub fn keeps_open(&self) -> bool {
         self.preferences.get().keep_open == Some(true)
     }
@@ -128,9 +138,10 @@ impl App {
         self.dialog.write().as_mut().map(change)
     }
 
-    /// False while a key may be a leftover from another window or from the last question.
-    pub fn is_settled(&self, pressed_at: f64) -> bool {
-        self.has_draft() || self.appeared_at.get().is_none_or(|at| pressed_at - at > SETTLE_MS)
+    /// For `ms` from now, or until the person edits the draft, no key sends or cancels.
+    pub fn ignore_keys(&self, ms: f64) {
+        let now = window().performance().map_or(0.0, |clock| clock.now());
+        self.deaf_until.set(self.deaf_until.get().max(now + ms));
     }
 
     pub fn is_modal(&self) -> bool {

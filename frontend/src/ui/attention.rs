@@ -1,5 +1,7 @@
 //! Tells a person who is looking elsewhere that a question waits.
 
+use askback_frontend::dialog::Phase;
+use askback_frontend::text::clock;
 use askback_frontend::words;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -7,6 +9,7 @@ use web_sys::{AudioContext, Notification, NotificationOptions, NotificationPermi
 
 use super::app::Shared;
 use super::dom;
+use super::question::SHORT_SECONDS;
 
 pub fn asker(app: Shared) -> String {
     let Some(sheet) = app.sheet.get() else { return "askback".to_owned() };
@@ -19,10 +22,12 @@ pub fn asker(app: Shared) -> String {
 }
 
 pub fn title(app: Shared) -> String {
-    match app.phase().is_some() && app.outcome().is_none() {
-        true => ["● ", app.say(words::QUESTION_WAITS), " — ", &asker(app)].concat(),
-        false => "askback".to_owned(),
+    if !matches!(app.phase(), Some(Phase::Open | Phase::NotSent)) {
+        return "askback".to_owned();
     }
+    let seconds = app.seconds_left.get();
+    let mark = if (1..=SHORT_SECONDS).contains(&seconds) { &clock(seconds) } else { "●" };
+    [mark, " ", app.say(words::QUESTION_WAITS), " — ", &asker(app)].concat()
 }
 
 pub fn call(app: Shared) {

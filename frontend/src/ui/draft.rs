@@ -1,131 +1,48 @@
-//! The draft: its text, choices and files, kept in the browser until they are sent or discarded.
+//! Editing the draft: its text and its choices.
 
 use askback_frontend::dialog::Dialog;
-use askback_frontend::{text, words};
+use askback_frontend::text;
 use askback_wire::Draft;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlDocument;
+use web_sys::{HtmlDocument, HtmlElement};
 
 use super::app::Shared;
-use super::dom::{self, Timer};
-use super::shelf::{self, Saved};
-use super::{files, host};
+use super::{dom, keeping};
 
 /// Past this an insertion that can be undone makes Chromium stall.
 const UNDOABLE_BYTES: usize = 20_000;
-
-thread_local! {
-    static SAVE: Timer = const { Timer::new() };
-}
-
-/// A draft that was left on an earlier asking of the same question.
-#[derive(Clone)]
-pub struct Offer {
-    pub draft: Draft,
-    /// Where the browser keeps it, if the browser and not the host does.
-    slot: Option<String>,
-    pub file_names: Vec<String>,
-}
 
 pub fn current(app: Shared) -> Draft {
     Draft { text: dom::reply_box().value(), selected: app.selected.get() }
 }
 
-/// Follows every change that the person makes. It reads no text, so typing stays instant.
+/// Follows every change that the person makes. It copies no text, so typing stays instant.
 pub fn edited(app: Shared) {
-    let has_text = dom::reply_box().text_length() > 0;
-    if app.has_text.get() != has_text {
-        app.has_text.set(has_text);
-    }
-    app.change(Dialog::edited);
-    app.appeared_at.set(None);
-    app.just_replaced.set(false);
-    SAVE.with(|timer| timer.set(400, move || save(app)));
-}
-
-pub fn save(app: Shared) {
-    SAVE.with(Timer::clear);
-    let Some(dialog) = app.dialog.get() else { return };
-    if !app.has_draft() {
-        return shelf::remove(&shelf::own_slot());
-    }
-    let draft = current(app);
-    if app.outcome().is_some() && dialog.sends().is_empty() {
-        // The next asking may open in a browser profile that shares no storage with this one.
-        let body = host::json(&draft);
-        spawn_local(async move { _ = host::post("unsent", &body).await });
-    }
-    let saved = Saved {
-        draft,
-        file_names: app.files.read().iter().map(|file| file.name()).collect(),
-        sends: dialog.sends().to_vec(),
-    };
-    let digest = app.sheet.get().map(|sheet| sheet.digest.clone()).unwrap_or_default();
-    if shelf::put(&shelf::own_slot(), &digest, &saved).is_none() {
-        app.complaint.set(Some(app.say(words::NOT_STORED).to_owned()));
-    }
-}
-
-/// Fills the controls for the question now in the page. Gives the sends that its draft went through.
-pub async fn restore(app: Shared) -> Vec<String> {
-    let own_slot = shelf::own_slot();
-    let (slot, own) = shelf::get(&own_slot).unwrap_or_default();
-    fill(app, &own.draft);
-    let files = if own.file_names.is_empty() { Vec::new() } else { shelf::files(&slot).await };
-    if !files.is_empty() && slot != own_slot {
-        _ = shelf::put_files(&own_slot, &files).await;
-    }
-    app.files.set(files);
-
-    let sheet = app.sheet.get().filter(|sheet| sheet.status.ending.is_none());
-    app.offer.set(sheet.and_then(|sheet| match shelf::latest(&sheet.digest, &own_slot) {
-        Some((slot, Saved { draft, file_names, .. })) => {
-            Some(Offer { draft, slot: Some(slot), file_names })
+    let reply_box = dom::reply_box();
+    let length = reply_box.text_length();
+    let set = |flag: RwSignal<bool>, value| {
+        if flag.get() != value {
+            flag.set(value);
         }
-        None if app.has_draft() => None,
-        None => Some(Offer { draft: sheet.unsent.clone()?, slot: None, file_names: Vec::new() }),
-    }));
-    own.sends
+    };
+    set(app.has_text, length > 0);
+    set(app.is_touched, true);
+    // A stray Enter or space is no sign that the person has seen the question.
+    if !(1..4).contains(&length) || !reply_box.value().trim().is_empty() {
+        app.deaf_until.set(0.0);
+        set(app.just_replaced, false);
+    }
+    if app.dialog.read().as_ref().is_some_and(Dialog::minds_edits) {
+        app.change(Dialog::edited);
+    }
+    keeping::save_soon(app);
 }
 
-fn fill(app: Shared, draft: &Draft) {
+pub fn fill(app: Shared, draft: &Draft) {
     dom::reply_box().set_value(&draft.text);
     app.has_text.set(!draft.text.is_empty());
     app.selected.set(draft.selected.clone());
-}
-
-/// Leaves nothing of the draft, in the page or in the browser.
-pub fn discard(app: Shared) {
-    SAVE.with(Timer::clear);
-    fill(app, &Draft::default());
-    app.files.set(Vec::new());
-    shelf::remove(&shelf::own_slot());
-    decline_offer(app);
-}
-
-/// Adds to whatever has been written since.
-pub fn accept_offer(app: Shared) {
-    let Some(offer) = app.offer.get().filter(|_| app.can_edit()) else { return };
-    if app.selected.read().iter().all(Vec::is_empty) {
-        app.selected.set(offer.draft.selected);
-    }
-    append_paragraph(app, &offer.draft.text);
-    app.offer.set(None);
-    let Some(slot) = offer.slot else { return };
-    files::attach_when_read(app, async move {
-        let files = shelf::files(&slot).await;
-        shelf::remove(&slot);
-        files
-    });
-    save(app);
-}
-
-pub fn decline_offer(app: Shared) {
-    if let Some(slot) = app.offer.write().take().and_then(|offer| offer.slot) {
-        shelf::remove(&slot);
-    }
 }
 
 pub fn append_paragraph(app: Shared, paragraph: &str) {
@@ -182,10 +99,9 @@ pub fn pick_by_place(app: Shared, place: usize) {
         pick(app, question, Some(option));
         // Focusing the option scrolls it into view. Then the focus goes back.
         let was_focused = document().active_element();
-        for target in
-            dom::all(&dom::select(".choices"), "input").nth(place).into_iter().chain(was_focused)
-        {
-            _ = target.unchecked_into::<web_sys::HtmlElement>().focus();
+        let option = dom::all(&dom::select(".choices"), "input").nth(place);
+        for target in option.into_iter().chain(was_focused) {
+            _ = target.unchecked_into::<HtmlElement>().focus();
         }
     }
 }

@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, File, FileList, FilePropertyBag};
 
 use super::app::Shared;
-use super::{dom, draft, shelf};
+use super::{dom, draft, keeping, shelf};
 
 thread_local! {
     static READING: Cell<u32> = const { Cell::new(0) };
@@ -102,7 +102,7 @@ pub fn remove(app: Shared, file: &File) {
 }
 
 async fn store(app: Shared) {
-    draft::save(app);
+    keeping::save(app);
     if shelf::put_files(&shelf::own_slot(), &app.files.get()).await.is_err() {
         app.complaint.set(Some(app.say(words::NOT_STORED).to_owned()));
     }

@@ -9,6 +9,7 @@ mod dom;
 mod draft;
 mod files;
 mod host;
+mod keeping;
 mod pictures;
 mod question;
 mod shelf;
@@ -74,9 +75,11 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
             _ => app.dismiss(),
         }
     }
-    let is_settled = app.is_settled(event.time_stamp());
+    let shows_source = app.source.read().is_some();
+    let is_settled = event.time_stamp() >= app.deaf_until.get();
     match command {
         Command::Send if is_settled => actions::send(app, Default::default()),
+        Command::Escape if shows_source => actions::toggle_source(app),
         Command::Escape if is_settled => actions::ask_to_cancel(app),
         Command::Pick(place) => draft::pick_by_place(app, place),
         Command::Quote => article::quote(app),

@@ -4,16 +4,16 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use askback_frontend::dialog::{Dialog, Outcome};
-use askback_frontend::keys::SETTLE_MS;
+use askback_frontend::keys::{REPLACED_SETTLE_MS, SETTLE_MS};
 use askback_frontend::words;
 use askback_wire::{Boot, Ending, Message, Sender, Status};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use wasm_bindgen::JsValue;
 
-use super::app::{Overlay, Shared};
+use super::app::Shared;
 use super::dom::{self, Timer};
-use super::{article, attention, colours, draft, host};
+use super::{article, attention, colours, host, keeping, shelf};
 
 /// From here on the countdown warns.
 pub const SHORT_SECONDS: u32 = 30;
@@ -33,11 +33,14 @@ pub async fn open(app: Shared, Boot { preferences, sheet }: Boot) {
         spawn_local(colours::fetch());
     }
     app.sheet.set(sheet.map(Arc::new));
-    let sends = draft::restore(app).await;
-    app.dialog.set(Some(Dialog::new(app.window.clone(), status.clone(), sends)));
+    keeping::restore(app).await;
+    app.is_touched.set(false);
+    app.dialog.set(Some(Dialog::new(app.window.clone(), status.clone(), shelf::sends())));
     // The reply box is enabled by an effect.
     tick().await;
-    app.appeared_at.set(window().performance().map(|clock| clock.now()));
+    if !app.has_draft() {
+        app.ignore_keys(SETTLE_MS);
+    }
 
     if app.can_act() {
         _ = dom::reply_box().focus();
@@ -48,10 +51,7 @@ pub async fn open(app: Shared, Boot { preferences, sheet }: Boot) {
     let was_chosen =
         matches!(status.ending, Some(Ending::Answered { .. } | Ending::Cancelled { .. }));
     hear(app, status);
-    if was_chosen && app.keeps_open() {
-        park(app).await;
-    }
-    listen(app);
+    if was_chosen && app.keeps_open() { park(app).await } else { listen(app) }
 }
 
 pub fn sender(app: Shared) -> Sender {
@@ -62,19 +62,24 @@ pub fn sender(app: Shared) -> Sender {
 pub async fn park(app: Shared) {
     if can_move_on(app) {
         _ = host::post("park", &host::json(&sender(app))).await;
-        host::listen(&app.window, move |event| on_event(app, event));
+        connect(app);
     }
 }
 
 fn can_move_on(app: Shared) -> bool {
-    app.outcome().is_some_and(|outcome| outcome == Outcome::Held || !app.has_draft())
+    app.outcome().is_some() && !app.has_unsent()
 }
 
+/// Opens the event stream afresh, if the host may still have something to tell.
 pub fn listen(app: Shared) {
-    RETRY.with(Timer::clear);
     if app.dialog.read().as_ref().is_some_and(Dialog::listens) {
-        host::listen(&app.window, move |event| on_event(app, event));
+        connect(app);
     }
+}
+
+fn connect(app: Shared) {
+    RETRY.with(Timer::clear);
+    host::listen(&app.window, move |event| on_event(app, event));
 }
 
 fn on_event(app: Shared, event: Option<String>) {
@@ -85,7 +90,10 @@ fn on_event(app: Shared, event: Option<String>) {
         }
         return hear(app, status);
     }
-    app.change(Dialog::lost);
+    if app.change(Dialog::lost) == Some(true) {
+        // A held reply is safe no longer.
+        keeping::save(app);
+    }
     let wait = RETRY_MS.replace((RETRY_MS.get() * 2).clamp(200, 2000));
     spawn_local(async move {
         let token = host::token();
@@ -100,22 +108,27 @@ fn on_event(app: Shared, event: Option<String>) {
 /// The one way in which a question ends for the page.
 pub fn hear(app: Shared, status: Status) {
     let deadline = dom::now() + f64::from(status.remaining_ms);
+    let before = app.outcome();
     let Some(status) = app.change(|dialog| {
         dialog.told(status);
         dialog.status().clone()
     }) else {
         return;
     };
+    if status.others_held == 0 && !app.held_replies.read().is_empty() {
+        app.held_replies.set(Vec::new());
+    }
     let Some(outcome) = app.outcome() else { return count_down(app, deadline) };
 
     CLOCK.with(Timer::clear);
-    if matches!(app.overlay.get(), Some(Overlay::ConfirmCancel | Overlay::Secrets { .. })) {
+    if before != Some(outcome) {
+        // The ending must be seen and announced, and the buttons that had the focus are going.
         app.dismiss();
+        app.toast.set(None);
+        _ = dom::reply_box().focus();
     }
-    if outcome.is_chosen() {
-        draft::discard(app);
-    } else if app.has_draft() {
-        draft::save(app);
+    if before != Some(outcome) || outcome.is_chosen() {
+        keeping::conclude(app, outcome);
     }
     match status.next {
         Some(next) if can_move_on(app) && !MOVING_ON.replace(true) => {
@@ -141,15 +154,20 @@ fn count_down(app: Shared, deadline: f64) {
 async fn move_on(app: Shared, token: String) {
     let message = host::get_next(&token).await.ok().and_then(|json| host::parse(&json));
     MOVING_ON.set(false);
-    let Some(Message { boot, html }) = message else { return };
+    // The person may have started to write in the meantime.
+    let Some(Message { boot, html }) = message.filter(|_| can_move_on(app)) else { return };
     host::hang_up();
+    if app.outcome() == Some(Outcome::Held) {
+        app.held_replies.write().push(dom::reply_box().value());
+    }
     let sent = app.outcome() == Some(Outcome::Sent);
     app.dialog.set(None);
     app.dismiss();
     app.source.set(None);
     app.complaint.set(None);
     app.just_replaced.set(true);
-    dom::after(SETTLE_MS as i32, move || app.just_replaced.set(false));
+    app.ignore_keys(REPLACED_SETTLE_MS);
+    dom::after(REPLACED_SETTLE_MS as i32, move || app.just_replaced.set(false));
     if let Ok(history) = window().history() {
         // A window with one entry in its history may close itself.
         _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&["/q/", &token].concat()));

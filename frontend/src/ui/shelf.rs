@@ -15,13 +15,13 @@ use super::{dom, host};
 
 const KEPT_MINUTES: u32 = 24 * 60;
 const PREFIX: &str = "askback-draft";
+const SENDS: &str = "askback-sends";
 const FILES: &str = "files";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Saved {
     pub draft: Draft,
     pub file_names: Vec<String>,
-    pub sends: Vec<String>,
 }
 
 /// A draft's key holds all that is needed to find or expire it without reading it.
@@ -44,6 +44,20 @@ pub fn own_slot() -> String {
         session.set_item(PREFIX, &tab).ok().map(|()| tab)
     });
     host::token() + "/" + &tab.unwrap_or_default()
+}
+
+/// The sends that this window's draft went through, so that a reloaded page knows its own answer.
+pub fn sends() -> Vec<String> {
+    let stored = window().session_storage().ok().flatten().and_then(|s| s.get_item(SENDS).ok()?);
+    let stored = stored.unwrap_or_default();
+    let mut names = stored.split(' ').map(str::to_owned);
+    if names.next() == Some(host::token()) { names.collect() } else { Vec::new() }
+}
+
+pub fn put_sends(sends: &[String]) {
+    if let Ok(Some(session)) = window().session_storage() {
+        _ = session.set_item(SENDS, &[&[host::token()], sends].concat().join(" "));
+    }
 }
 
 fn question_of(slot: &str) -> &str {

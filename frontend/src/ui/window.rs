@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use askback_frontend::dialog::Outcome;
+use askback_frontend::keys::SETTLE_MS;
 use askback_wire::{Geometry, Preferences};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -10,7 +10,7 @@ use web_sys::BeforeUnloadEvent;
 
 use super::app::Shared;
 use super::dom::{self, Timer};
-use super::{draft, host, question, shelf};
+use super::{host, keeping, question, shelf};
 
 thread_local! {
     /// Where the window was when the person had not yet moved it, or when that was last noted.
@@ -21,13 +21,19 @@ thread_local! {
 pub fn watch(app: Shared) {
     place(app.preferences.get().window);
     dom::listen(&window(), "resize", |_: JsValue| RESIZE.with(|t| t.set(300, remember_geometry)));
+    // When one dialog closes, another may be right behind it.
+    dom::listen(&window(), "focus", move |_: JsValue| {
+        if !app.has_draft() {
+            app.ignore_keys(SETTLE_MS);
+        }
+    });
     dom::listen(&window(), "beforeunload", move |event: BeforeUnloadEvent| {
-        if app.has_draft() && app.outcome() != Some(Outcome::Held) {
+        if app.has_unsent() {
             event.prevent_default();
         }
     });
     dom::listen(&window(), "pagehide", move |_: JsValue| {
-        draft::save(app);
+        keeping::flush(app);
         remember_geometry();
         host::hang_up();
         host::beacon(&["leave/", &app.window].concat(), None);

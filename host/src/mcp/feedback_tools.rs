@@ -111,7 +111,7 @@ pub async fn call(
     match ending {
         None => result(Report::pending(&call.question.id)).into(),
         Some(Ending::Failed(_)) if form::goes_in_result(context) => {
-            form::as_result(request, desk, context).await.into()
+            form::as_result(request, desk).await.into()
         }
         Some(ending) => ended(&ending, request),
     }

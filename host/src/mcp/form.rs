@@ -36,8 +36,8 @@ pub fn goes_in_result(context: &Context) -> bool {
     is_supported(context) && is_since(context, ProtocolVersion::V_2026_07_28)
 }
 
-pub async fn as_result(request: &Request, desk: &Desk, context: &Context) -> InputRequiredResult {
-    let form = build(request, desk, is_since(context, ProtocolVersion::V_2025_11_25)).await;
+pub async fn as_result(request: &Request, desk: &Desk) -> InputRequiredResult {
+    let form = build(request, desk, true).await;
     let requests = [(FORM.to_owned(), InputRequest::Elicitation(form))];
     InputRequiredResult::from_input_requests(requests.into())
 }
@@ -157,10 +157,18 @@ pub fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
         return Ending::Failed("the client returned its form without any content.".to_owned());
     };
     let mut text = content[REPLY].as_str().unwrap_or_default().to_owned();
+    let questions = request.visible_questions();
+    // A client that lets the person write any value in a choice must not have it dropped.
+    for (index, question) in questions.iter().enumerate().rev() {
+        let is_offered =
+            |value: &&str| question.options.iter().any(|option| option.label == *value);
+        for value in given(content, index).filter(|value| !value.is_empty() && !is_offered(value)) {
+            text = format!("{value}\n\n{text}");
+        }
+    }
     if content[MASK] != false {
         text = guard::masked(&text, &desk.settings.model.known_secrets());
     }
-    let questions = request.visible_questions();
     let picks = |(index, question)| picks(content, index, question);
     let selected = questions.iter().enumerate().map(picks).collect();
     match Answer::new(Draft { text, selected }, &request.questions) {
@@ -169,11 +177,18 @@ pub fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
     }
 }
 
-fn picks(content: &Value, index: usize, question: &ChoiceQuestion) -> Vec<usize> {
+fn given(content: &Value, index: usize) -> impl Iterator<Item = &str> {
     let given = &content[field(index)];
-    let given = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+    given
+        .as_array()
+        .map_or(std::slice::from_ref(given), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+}
+
+fn picks(content: &Value, index: usize, question: &ChoiceQuestion) -> Vec<usize> {
     let is_picked = |&position: &usize| {
-        given.iter().any(|label| *label == question.options[position].label)
+        given(content, index).any(|label| label == question.options[position].label)
             || content[box_field(index, position)] == true
     };
     (0..question.options.len()).filter(is_picked).collect()

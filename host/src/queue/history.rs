@@ -47,6 +47,17 @@ impl Queue {
         self.past().filter_map(Entry::for_history).collect()
     }
 
+    /// An empty draft takes back every one that was left on the same message.
+    pub fn keep_unsent(&mut self, question: &Question, draft: Draft) {
+        for entry in &mut self.entries {
+            if draft.is_empty() && entry.question.digest == question.digest {
+                entry.life.unsent = None;
+            } else if entry.is(question) {
+                entry.life.unsent = Some(draft.clone());
+            }
+        }
+    }
+
     /// What was left unsent the last time that this question was asked.
     pub fn unsent(&self, question: &Question) -> Option<Draft> {
         let same = |entry: &&Entry| !entry.is(question) && entry.question.digest == question.digest;
@@ -74,7 +85,12 @@ impl Entry {
 
     fn for_history(&self) -> Option<HistoryEntry> {
         let request = &self.question.request;
-        let excerpt: String = request.message.trim_start().chars().take(EXCERPT_CHARS).collect();
+        let excerpt: String = request
+            .message
+            .trim_start_matches(['#', ' ', '\n'])
+            .chars()
+            .take(EXCERPT_CHARS)
+            .collect();
         let reply = match self.answer() {
             Some(answer) => report::response(answer, &request.questions),
             None => self.life.unsent.as_ref().map(|draft| draft.text.clone()).unwrap_or_default(),

@@ -12,7 +12,13 @@ use crate::token::Token;
 /// How long a window may be gone before it counts as closed and not as reloading.
 pub const RELOAD_GRACE: Duration = Duration::from_secs(3);
 
+/// How long a page that has been asked for may take to load. A large one in a tunnel needs it.
+pub const LOAD_LIMIT: Duration = Duration::from_secs(60);
+
 const LONGEST_WAIT: Duration = Duration::from_secs(86_400);
+
+const NEVER_READY: &str = "the page was opened but never became ready: its window was closed at \
+    once, or the browser blocks JavaScript or WebAssembly.";
 
 #[derive(Default)]
 pub struct Life {
@@ -25,9 +31,12 @@ pub struct Life {
     seen: bool,
     /// One name for each live event stream.
     windows: Vec<String>,
+    last_connected: Option<String>,
     /// The window that left last. Its stream may still be on its way here.
     left: Option<String>,
     closes_at: Option<Instant>,
+    /// When a page that is loading must have connected.
+    loads_by: Option<Instant>,
     callers: usize,
     collected: bool,
     /// The address to pass on to the person, when no window is opened for them.
@@ -70,10 +79,16 @@ impl Life {
     /// When and how the question ends if nothing else happens.
     pub fn alarm(&self) -> Option<(Instant, Ending)> {
         let deadline = self.deadline.filter(|_| self.is_open())?;
-        Some(match self.closes_at {
-            Some(closes_at) if closes_at < deadline => (closes_at, Ending::WindowClosed),
-            _ => (deadline, Ending::TimedOut),
-        })
+        let early = match (self.closes_at, self.loads_by) {
+            (Some(closes_at), loads_by) => {
+                Some((loads_by.unwrap_or(closes_at), Ending::WindowClosed))
+            }
+            (None, Some(at)) if self.windows.is_empty() => {
+                Some((at, Ending::Failed(NEVER_READY.into())))
+            }
+            (None, _) => None,
+        };
+        Some(early.filter(|(at, _)| *at < deadline).unwrap_or((deadline, Ending::TimedOut)))
     }
 
     pub fn issue_link(&mut self) -> Token {
@@ -88,11 +103,16 @@ impl Life {
 
     pub fn use_link(&mut self, link: &str) {
         self.links.retain(|issued| !issued.is(link));
+        self.address = None;
     }
 
-    pub fn page_requested(&mut self, now: Instant) {
+    pub fn content_requested(&mut self) {
         self.seen = true;
-        self.closes_at = self.closes_at.map(|_| now + RELOAD_GRACE);
+    }
+
+    /// A window is loading the page. In a reload this comes before the old page says that it leaves.
+    pub fn page_loading(&mut self, now: Instant) {
+        self.loads_by = Some(now + LOAD_LIMIT);
     }
 
     pub fn is_seen(&self) -> bool {
@@ -102,7 +122,8 @@ impl Life {
     pub fn connect(&mut self, window: &str) {
         if self.left.as_deref() != Some(window) {
             self.windows.push(window.to_owned());
-            self.closes_at = None;
+            self.last_connected = Some(window.to_owned());
+            (self.closes_at, self.loads_by) = (None, None);
         }
     }
 
@@ -115,6 +136,10 @@ impl Life {
 
     /// The window said that it is closing or reloading.
     pub fn leave(&mut self, window: &str, now: Instant) {
+        // A page that leaves before its stream has arrived is the one that was loading.
+        self.loads_by = self
+            .loads_by
+            .filter(|_| self.last_connected.as_deref() == Some(window) || self.has_window(window));
         self.windows.retain(|name| name != window);
         self.left = Some(window.to_owned());
         if self.windows.is_empty() {

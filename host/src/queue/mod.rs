@@ -116,11 +116,13 @@ impl Queue {
 
     /// Ends a question by a window's own send or cancel. Says whether this was its ending.
     pub fn end_from(&mut self, question: &Arc<Question>, sender: Sender, ending: Ending) -> bool {
-        let first = self.life_mut(question).is_some_and(|life| life.end(ending));
-        if first {
-            self.park(question, sender);
-        }
-        first
+        let Some(life) = self.life_mut(question).filter(|life| life.is_open()) else {
+            return false;
+        };
+        life.end(ending);
+        life.unsent = None;
+        self.park(question, sender);
+        true
     }
 
     /// Lets a window wait for the next question: any that is queued, or any at all if it is kept open.

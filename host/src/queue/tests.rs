@@ -2,7 +2,7 @@
 
 use askback_wire::Draft;
 
-use super::life::RELOAD_GRACE;
+use super::life::{LOAD_LIMIT, RELOAD_GRACE};
 use super::*;
 use crate::question::{Answer, Asker, Request};
 
@@ -106,6 +106,27 @@ fn only_the_last_window_leaving_for_good_is_a_close() {
         Some(askback_wire::Ending::WindowClosed),
         "its stream arrives late"
     );
+}
+
+#[test]
+fn a_slow_reload_is_no_close_and_a_page_that_never_starts_is_a_failure() {
+    let mut bench = Bench::new();
+    let (reloaded, stuck) = (bench.ask("1"), bench.ask("2"));
+    bench.life(&reloaded, |life, now| {
+        life.add_time(now);
+        life.connect("old");
+        life.page_loading(now);
+        life.disconnect("old");
+        life.leave("old", now);
+    });
+    bench.wait(LOAD_LIMIT / 2);
+    assert_eq!(bench.ending(&reloaded), None);
+    bench.wait(LOAD_LIMIT / 2);
+    assert_eq!(bench.ending(&reloaded), Some(askback_wire::Ending::WindowClosed));
+
+    bench.life(&stuck, |life, now| (life.add_time(now), life.page_loading(now)));
+    bench.wait(LOAD_LIMIT);
+    assert_eq!(bench.ending(&stuck), Some(askback_wire::Ending::Failed));
 }
 
 #[test]

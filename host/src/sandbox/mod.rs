@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use askback_renderer_common::invisible::mark as mark_invisible;
 use askback_renderer_common::verbatim;
+pub use askback_wire::Fallback;
 
 pub use self::colours::{Colours, colours};
 use self::guest::{LIMITS, Limits};
@@ -23,20 +24,6 @@ pub struct Rendered {
     /// A fragment for the page's `<article>`. After a fallback it is the whole source, escaped.
     pub html: String,
     pub fallback: Option<Fallback>,
-}
-
-/// Why a message is shown as its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fallback {
-    /// Out of time or of fuel.
-    #[error("rendering took too long")]
-    Time,
-    #[error("rendering needed too much memory")]
-    Memory,
-    #[error("the rendered message was too large")]
-    Output,
-    #[error("the renderer failed")]
-    Crash,
 }
 
 /// The message as safe HTML, without colours.

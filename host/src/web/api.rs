@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::rejection::Rejection;
 use super::security::Holder;
-use crate::{cleaner, preferences, sandbox};
+use crate::{cleaner, guard, preferences, sandbox};
 
 pub async fn colours(Holder { desk, question }: Holder) -> Json<Vec<(usize, String)>> {
     Json(desk.renderings.of(&question).colours().await.0.clone())
@@ -54,7 +54,7 @@ pub async fn park(Holder { desk, question }: Holder, Json(sender): Json<Sender>)
 }
 
 pub async fn keep_unsent(Holder { desk, question }: Holder, Json(draft): Json<Draft>) {
-    desk.change_life(&question, |life| life.unsent = Some(draft).filter(|d| !d.is_empty()));
+    desk.change(|queue| queue.keep_unsent(&question, draft));
 }
 
 pub async fn remember(_: Holder, Json(mut change): Json<Preferences>) -> Result<(), Rejection> {
@@ -66,8 +66,10 @@ pub async fn tidy(holder: Holder, Json(draft): Json<Draft>) -> Result<Json<Tidie
     if !holder.desk.settings.model.is_configured() {
         return Err(Rejection::Cleaner("No model is configured: set LLM_API_BASE.".to_owned()));
     }
-    match holder.desk.cleaner.clean(cleaner::Request::new(draft.text)).await {
-        Ok(cleaned) => Ok(Json(Tidied { text: cleaned.retouched })),
+    let (text, stand_ins) =
+        guard::StandIns::put_into(&draft.text, &holder.desk.settings.model.known_secrets());
+    match holder.desk.cleaner.clean(cleaner::Request::new(text)).await {
+        Ok(cleaned) => Ok(Json(Tidied { text: stand_ins.take_out_of(&cleaned.retouched) })),
         Err(error) => Err(Rejection::Cleaner(error.to_string())),
     }
 }

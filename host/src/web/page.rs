@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use askback_wire::{Boot, Fallback, Language, Message, Sheet};
+use askback_wire::{Boot, Language, Message, Sheet};
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
@@ -12,8 +12,9 @@ use tokio::time::Instant;
 use super::rejection::Rejection;
 use super::security::{Holder, page_policy};
 use crate::desk::Desk;
+use crate::preferences;
+use crate::queue::Life;
 use crate::token::Token;
-use crate::{preferences, sandbox};
 
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/page/loader.js"));
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/page/page_bg.wasm"));
@@ -51,6 +52,10 @@ pub async fn open(
 
 /// An unknown token still gets the controls, which can show a draft that the browser kept.
 pub async fn page(holder: Result<Holder, Rejection>, headers: HeaderMap) -> Response {
+    let is_window = headers.get("sec-fetch-dest").is_some_and(|dest| dest == "document");
+    if let (Ok(Holder { desk, question }), true) = (&holder, is_window) {
+        desk.change_life(question, |life| life.page_loading(Instant::now()));
+    }
     match async { compose(holder?).await }.await {
         Ok(Message { boot, html }) => document(StatusCode::OK, &boot, &html, &headers),
         Err(_) => document(StatusCode::NOT_FOUND, &Boot::default(), "", &headers),
@@ -63,23 +68,17 @@ pub async fn message(holder: Holder) -> Result<Json<Message>, Rejection> {
 }
 
 async fn compose(Holder { desk, question }: Holder) -> Result<Message, Rejection> {
-    desk.change_life(&question, |life| life.page_requested(Instant::now()));
+    desk.change_life(&question, Life::content_requested);
     let rendering = desk.renderings.of(&question);
     let text = rendering.text().await;
     let colours = rendering.colours_if_ready();
     let status = desk.read(|queue| queue.status(&question, "", Instant::now()));
     let sheet = Sheet {
-        token: question.token.to_string(),
         digest: format!("{:016x}", question.digest),
         client: question.client(),
         project: question.project(),
         questions: question.request.visible_questions(),
-        fallback: text.fallback.map(|fallback| match fallback {
-            sandbox::Fallback::Time => Fallback::Time,
-            sandbox::Fallback::Memory => Fallback::Memory,
-            sandbox::Fallback::Output => Fallback::Output,
-            sandbox::Fallback::Crash => Fallback::Crash,
-        }),
+        fallback: text.fallback,
         colours_follow: colours.is_none(),
         unsent: desk.read(|queue| queue.unsent(&question)),
         can_tidy: desk.settings.model.is_configured(),

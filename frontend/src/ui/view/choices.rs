@@ -11,9 +11,33 @@ use crate::ui::{dom, draft};
 /// The digit row has this many keys.
 const SHORTCUTS: usize = 9;
 
-pub fn choices(app: Shared) -> AnyView {
+/// More than this would crowd the message out, so they scroll with it.
+const ROWS_BESIDE_REPLY: usize = 6;
+
+pub fn beside_reply(app: Shared) -> AnyView {
+    choices(app, true)
+}
+
+pub fn after_message(app: Shared) -> AnyView {
+    choices(app, false)
+}
+
+fn are_few(questions: &[ChoiceQuestion]) -> bool {
+    // A title takes a row, and so does a described option. Plain ones share rows.
+    let rows = |question: &ChoiceQuestion| {
+        let width = |choice: &Choice| match choice.description.is_empty() {
+            true => (choice.label.len() + 10).min(80),
+            false => 80,
+        };
+        1 + question.options.iter().map(width).sum::<usize>().div_ceil(80)
+    };
+    questions.iter().map(rows).sum::<usize>() <= ROWS_BESIDE_REPLY
+}
+
+fn choices(app: Shared, when_few: bool) -> AnyView {
     live(move || {
         let sheet = app.sheet.get().filter(|sheet| !sheet.questions.is_empty())?;
+        (are_few(&sheet.questions) == when_few).then_some(())?;
         let mut place = 0;
         let groups = sheet.questions.iter().enumerate().map(|(index, question)| {
             place += question.options.len();
@@ -41,7 +65,10 @@ fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usiz
         draft::pick(app, index, None);
         _ = dom::reply_box().focus();
     };
-    options.push(when(has_pick, move || button(app, "quiet", words::CLEAR, clear)));
+    options.push(div(
+        "clear",
+        vec![when(has_pick, move || button(app, "quiet", words::CLEAR, clear))],
+    ));
     let is_described = question.options.iter().any(|choice| !choice.description.is_empty());
     let options = div(if is_described { "options described" } else { "options" }, options);
     view! { <fieldset><legend dir="auto">{legend}</legend>{options}</fieldset> }.into_any()

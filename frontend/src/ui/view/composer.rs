@@ -1,5 +1,6 @@
 //! The bottom of the page: the reply box, its files and its buttons.
 
+use askback_frontend::dialog::Phase;
 use askback_frontend::text::file_size;
 use askback_frontend::words;
 use leptos::prelude::*;
@@ -16,14 +17,14 @@ pub fn composer(app: Shared) -> AnyView {
     let is_over = move || app.outcome().is_some();
     // Once edited, the box stays even if it is emptied.
     let is_spent = move || {
-        let untouched = app.appeared_at.get().is_some();
+        let untouched = !app.is_touched.get();
         app.outcome().is_some_and(|outcome| outcome.is_chosen() || (untouched && !app.has_draft()))
     };
     view! {
         <footer>
             {notices::notices(app)}
             <div class="compose" hidden=is_spent>
-                {choices::choices(app)}
+                {choices::beside_reply(app)}
                 <div class="box">
                     <textarea
                         rows="3"
@@ -77,6 +78,9 @@ fn bar(app: Shared) -> AnyView {
 }
 
 fn key_hints(app: Shared) -> String {
+    if app.phase() == Some(Phase::Sending) {
+        return app.say(words::SENDING).to_owned();
+    }
     let (send, pick) = if dom::on_mac() { ("⌘", "Ctrl") } else { ("Ctrl", "Alt") };
     let send = app.say_with(words::SEND_KEYS, send);
     match app.sheet.get().is_some_and(|s| s.questions.iter().any(|q| !q.options.is_empty())) {

@@ -3,7 +3,7 @@
 use askback_frontend::text::clock;
 use askback_frontend::words::{self, Words};
 use askback_wire::limits::EXTRA_MINUTES;
-use askback_wire::{Language, Preferences, Status, Theme};
+use askback_wire::{Language, Preferences, Theme};
 use leptos::prelude::*;
 
 use super::icons::Icon;
@@ -26,8 +26,7 @@ pub fn header(app: Shared) -> AnyView {
     view! {
         <header>
             <h1>{text(move || attention::asker(app))}</h1>
-            {count(app, words::WAITING, |status| status.waiting)}
-            {count(app, words::OTHERS_HELD, |status| status.others_held)}
+            {waiting(app)}
             {when(is_open, move || countdown(app))}
             {when(has_message, move || tools(app))}
             {live(move || Some(span("fallback", say(app, words::fallback(app.sheet.get()?.fallback?)))))}
@@ -36,16 +35,10 @@ pub fn header(app: Shared) -> AnyView {
     .into_any()
 }
 
-fn count(app: Shared, words: Words, read: fn(&Status) -> usize) -> AnyView {
+fn waiting(app: Shared) -> AnyView {
     live(move || {
-        let count = app
-            .dialog
-            .read()
-            .as_ref()
-            .filter(|d| d.listens())
-            .map(|d| read(d.status()))
-            .filter(|n| *n > 0)?;
-        Some(span("chip", plain(app.say_with(words, &count.to_string()))))
+        let count = app.dialog.read().as_ref().filter(|d| d.listens())?.status().waiting;
+        (count > 0).then(|| span("chip", plain(app.say_with(words::WAITING, &count.to_string()))))
     })
 }
 

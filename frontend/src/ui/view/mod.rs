@@ -51,7 +51,7 @@ fn around_message(app: Shared) -> AnyView {
         };
         Some(button.into_any())
     };
-    vec![parts::live(source), parts::live(quote)].into_any()
+    vec![parts::live(source), choices::after_message(app), parts::live(quote)].into_any()
 }
 
 /// Keeps the parts of the document that Leptos doesn't own in step with the state.
@@ -69,5 +69,6 @@ fn reflect(app: Shared) {
             article::decorate(app);
         }
     });
-    parts::effect(move || document().set_title(&attention::title(app)));
+    let title = Memo::new(move |_| attention::title(app));
+    parts::effect(move || document().set_title(&title.get()));
 }

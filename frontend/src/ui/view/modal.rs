@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 use web_sys::AbortController;
 
 use super::history::history;
+use super::notices;
 use super::parts::{Button, button, div, live, plain, say, span};
 use crate::ui::app::{Overlay, Shared};
 use crate::ui::host::{self, Failure};
@@ -36,7 +37,9 @@ pub fn modal(app: Shared) -> AnyView {
 
 pub fn frame(app: Shared, title: Words, body: Vec<AnyView>, buttons: Vec<AnyView>) -> AnyView {
     let title = view! { <h2 id="modal-title">{say(app, title)}</h2> }.into_any();
-    div("sheet", vec![title, div("body", body), div("buttons", buttons)])
+    // The page's own status region is inert while this is open.
+    let toast = view! { <div role="status">{notices::toast(app)}</div> }.into_any();
+    div("sheet", vec![title, div("body", body), div("buttons", buttons), toast])
 }
 
 /// A button that closes the overlay and then acts.
@@ -60,7 +63,8 @@ fn secrets(app: Shared, found: &[Secret], total: usize) -> AnyView {
         let line = app.say_with(words::LINE, &secret.line.to_string());
         let place =
             [secret.file.as_deref().unwrap_or(app.say(words::REPLY)), " · ", &line].concat();
-        let cells = [("kind", &secret.kind), ("hint", &secret.hint), ("place", &place)];
+        let cells =
+            [("kind", &secret.kind.replace('-', " ")), ("hint", &secret.hint), ("place", &place)];
         div("secret", cells.map(|(class, text)| span(class, plain(text))).into())
     };
     let mut rows: Vec<AnyView> = found.iter().map(describe).collect();

@@ -6,26 +6,51 @@ use leptos::prelude::*;
 
 use super::parts::{button, div, live, plain, say, span, text, when};
 use crate::ui::app::Shared;
-use crate::ui::{actions, dom, draft};
+use crate::ui::{actions, dom, keeping};
 
 const EXCERPT_CHARS: usize = 120;
 
 pub fn notices(app: Shared) -> AnyView {
     let has_news = move || app.phase().and_then(words::phase).is_some();
     let complaint = live(move || Some(div("notice warning", vec![plain(app.complaint.get()?)])));
-    let toast = live(move || Some(div("toast", vec![plain(app.toast.get()?)])));
+    let is_sending = move || app.phase() == Some(Phase::Sending);
+    let news = vec![
+        earlier_held(app),
+        when(has_news, move || standing(app)),
+        offer(app),
+        when(is_sending, move || span("unseen", say(app, words::SENDING))),
+        when(move || !app.is_modal(), move || toast(app)),
+    ];
     view! {
-        <div role="status">{when(has_news, move || standing(app))} {offer(app)} {toast}</div>
+        <div role="status">{news}</div>
         <div role="alert">{complaint}</div>
     }
     .into_any()
 }
 
+pub fn toast(app: Shared) -> AnyView {
+    live(move || Some(div("toast", vec![plain(app.toast.get()?)])))
+}
+
+/// A reply that was held when this window moved on to the next question.
+fn earlier_held(app: Shared) -> AnyView {
+    live(move || {
+        let replies = Some(app.held_replies.get()).filter(|replies| !replies.is_empty())?;
+        let is_lost = app.dialog.read().as_ref()?.status().stopping;
+        let words = if is_lost { words::EARLIER_UNDELIVERED } else { words::EARLIER_HELD };
+        let copy = button(app, "", words::COPY, move || actions::copy(app, &replies.join("\n\n")));
+        Some(div(
+            if is_lost { "notice warning" } else { "notice" },
+            vec![span("", say(app, words)), copy],
+        ))
+    })
+}
+
 /// Where the question stands, and what the person can do about it.
 fn standing(app: Shared) -> AnyView {
     let class = move || match app.outcome() {
-        Some(Outcome::Sent | Outcome::Held) => "notice good",
-        Some(_) if !app.has_draft() => "notice",
+        Some(Outcome::Sent) => "notice good",
+        Some(_) if !app.has_unsent() => "notice",
         _ => "notice warning",
     };
     let sentence = Memo::new(move |_| sentence(app).unwrap_or_default());
@@ -38,7 +63,7 @@ fn standing(app: Shared) -> AnyView {
 
 fn sentence(app: Shared) -> Option<String> {
     let phase = app.phase()?;
-    let stays = app.dialog.read().as_ref()?.status().stay;
+    let stays = app.dialog.read().as_ref()?.stays();
     let advice = match phase {
         Phase::Ended(Outcome::Held) => "",
         _ if app.has_draft() => app.say(words::DRAFT_IS_KEPT),
@@ -76,12 +101,12 @@ fn offer(app: Shared) -> AnyView {
         pieces.retain(|piece| !piece.is_empty());
         let excerpt = span("excerpt", plain(pieces.join(" · ")));
         let decline = move || {
-            draft::decline_offer(app);
+            keeping::decline_offer(app);
             _ = dom::reply_box().focus();
         };
         let parts = vec![
             div("offer", vec![say(app, words::OFFER), excerpt]),
-            button(app, "", words::RESTORE, move || draft::accept_offer(app)),
+            button(app, "", words::RESTORE, move || keeping::accept_offer(app)),
             button(app, "quiet", words::DISCARD, decline),
         ];
         div("notice", parts)
