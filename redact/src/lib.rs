@@ -45,17 +45,19 @@ pub fn find(text: &str) -> Vec<Finding> {
 
 /// Like [`find`], and also each of the `known` values, whatever its shape.
 pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
-    let first = scan::scan(text, known);
-    let mut findings = Vec::with_capacity(first.len());
-    let mut rest = &first[..];
+    let findings = scan::scan(text, known);
+    // Masks seldom uncover anything, and only the lines around them need be read to know that.
+    let mut rest = &findings[..];
     while !rest.is_empty() {
         let (region, count) = neighbourhood(text, rest);
-        let near = rest[..count].iter().map(|found| found.moved(|at| at - region.start)).collect();
-        let settled = settle(&text[region.clone()], near, known);
-        findings.extend(settled.iter().map(|found| found.moved(|at| at + region.start)));
+        let near: Vec<_> =
+            rest[..count].iter().map(|one| one.moved(|at| at - region.start)).collect();
+        if !scan::scan(&mask(&text[region], &near), known).is_empty() {
+            return settle(text, findings, known);
+        }
         rest = &rest[count..];
     }
-    disjoint(findings)
+    findings
 }
 
 /// `text` with each of `findings`, which are sorted and disjoint, replaced by [`MASK`].

@@ -25,6 +25,7 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
         "😀",
         "[REDACTED]",
     ];
+    let strays: Vec<char> = "é中“”：😀\u{a0}\u{2028}\0\n\\\"'`%()[]<>,.-/ 1".chars().collect();
     let mut random = Rng::with_seed(7);
     for _ in 0..15_000 {
         let mut text = String::new();
@@ -40,6 +41,11 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
             let (one, other) = (cut(0), cut(whole.len()));
             text += &whole[one.min(other)..one.max(other)];
             text += joints[random.usize(..joints.len())];
+        }
+        // Any sign or wide character may stand where a reader expects something else.
+        for _ in 0..random.usize(..4) {
+            let at = text.floor_char_boundary(random.usize(..=text.len()));
+            text.insert(at, random.choice(strays.iter().copied()).unwrap());
         }
         let found = find(&text);
         assert!(found.iter().all(|finding| !finding.range.is_empty()), "{text:?}");
@@ -88,4 +94,12 @@ fn a_secret_after_a_flood_is_found() {
         let text = format!("{}\n\n.\npassword=hunter2", unit.repeat(300_000 / unit.len()));
         assert!(redact(&text, &[]).ends_with("\npassword=[REDACTED]"), "{unit}");
     }
+}
+
+/// The known key hides a token, and that token's length hides the next line from the label.
+#[test]
+fn what_an_uncovered_secret_uncovers_is_masked_too() {
+    let line = "password then ⟦wombat⟧⟦ghp_«lower 900»⟧⏎⟦«alnum 40»⟧";
+    let case = case::expand(line, &mut Rng::with_seed(1));
+    assert_eq!(redact(&case.text, &["wombat"]), case.masked);
 }
