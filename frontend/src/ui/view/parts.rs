@@ -45,7 +45,7 @@ pub fn say(app: Shared, words: Words) -> AnyView {
 
 pub fn effect(run: impl Fn() + 'static) {
     fn erased(run: Box<dyn Fn()>) {
-        Effect::new(move || run());
+        Effect::new(run);
     }
     erased(Box::new(run));
 }
