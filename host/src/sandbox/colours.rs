@@ -19,6 +19,10 @@ pub(super) static COLOUR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askb
 const PAGE_LIMIT: usize = 200_000;
 const BLOCK_LIMIT: usize = 5_000;
 
+/// Past this many bytes on a page, stock grammars would finish after the page has been sent, and
+/// colours that follow it show three times later. So compact ones are used where there are any.
+const MUCH_CODE: usize = 3_000;
+
 /// What a block may use: enough to compile the largest grammar, and then so much for each byte.
 const GRAMMAR_FUEL: u64 = 1_000_000_000;
 const BYTE_FUEL: u64 = 100_000;
@@ -69,6 +73,8 @@ struct Block {
 /// goes next, and within it the block with the shortest lines, since backtracking grows with them.
 fn colour_all(guest: &Guest, mut blocks: Vec<Block>) -> Vec<(usize, String)> {
     blocks.sort_by_cached_key(|block| block.code.lines().map(str::len).max());
+    let bytes: usize = blocks.iter().map(|block| block.code.len()).sum();
+    let export = if bytes > MUCH_CODE { "colour_much" } else { "colour" };
     let mut by_language = HashMap::<&str, VecDeque<usize>>::new();
     for (rank, block) in blocks.iter().enumerate() {
         by_language.entry(&block.language).or_default().push_back(rank);
@@ -80,7 +86,7 @@ fn colour_all(guest: &Guest, mut blocks: Vec<Block>) -> Vec<(usize, String)> {
     while let Some((spent, mut ranks)) = turns.pop_first() {
         let Some(block) = ranks.pop_front().map(|rank| &blocks[rank]) else { continue };
         let started = Instant::now();
-        match tokens(guest, &mut instance, block) {
+        match tokens(guest, &mut instance, export, block) {
             Ok(runs) => coloured.extend(paint(&block.code, &runs).map(|html| (block.index, html))),
             Err(_) if guest.is_stopped() => break,
             Err(cause) => {
@@ -96,16 +102,17 @@ fn colour_all(guest: &Guest, mut blocks: Vec<Block>) -> Vec<(usize, String)> {
 fn tokens(
     guest: &Guest,
     shared: &mut Option<Instance>,
+    export: &str,
     block: &Block,
 ) -> Result<Vec<u8>, Fallback> {
     let is_fresh = shared.is_none();
     let mut instance = shared.take().map_or_else(|| guest.instantiate(), Ok)?;
     let fuel = guest.limits.fuel.min(GRAMMAR_FUEL + BYTE_FUEL * block.code.len() as u64);
-    let runs = instance.call("colour", &format!("{}\n{}", block.language, block.code), fuel);
+    let runs = instance.call(export, &format!("{}\n{}", block.language, block.code), fuel);
     *shared = runs.is_ok().then_some(instance);
     match runs {
         // It may be the grammars of earlier blocks that filled the memory.
-        Err(Fallback::Memory) if !is_fresh => tokens(guest, shared, block),
+        Err(Fallback::Memory) if !is_fresh => tokens(guest, shared, export, block),
         runs => runs,
     }
 }

@@ -35,9 +35,9 @@ async fn coloured(message: &str, limits: Limits) -> Vec<usize> {
     colours.0.into_iter().map(|(index, _)| index).collect()
 }
 
-/// A line on which the JavaScript grammar backtracks until its fuel is gone.
+/// A line with colours, then one on which the grammar backtracks until its fuel is gone.
 fn slow_block() -> String {
-    fence("js", &"a".repeat(6000))
+    fence("coffee", &format!("1 # one\n{}", "a".repeat(6000)))
 }
 
 #[tokio::test]
@@ -194,6 +194,33 @@ async fn tokens_get_their_classes() {
 }
 
 #[tokio::test]
+async fn compact_grammars_colour_much_code() {
+    for (language, code, classes) in [
+        ("sh", "if ls $a 'b' # c", "key pro str com"),
+        ("c", "#include <a>\nint f(1); /* b */", "key str typ fun num com"),
+        ("c++", "class A { R\"(\")\"; return; }", "key typ str key"),
+        ("c#", "var a = F(@\"\\\", null);", "key fun str num"),
+        ("css", ".a { color: rgb(1) }", "tag pro fun num"),
+        ("go", "func f() int { `a` }", "key fun typ str"),
+        ("html", "<a b='c'><script>let</script>", "tag pro str tag key tag"),
+        ("java", "@A void f('a') // b", "met typ fun str com"),
+        ("js", "const a = f(/b/)", "key fun str"),
+        ("json", "{\"a\": [\"b\", 1]}", "pro str num"),
+        ("python", "def f(): '''a''' # b", "key fun str com"),
+        ("rs", "fn f(a: &'b u8) { g!('c') }", "key fun key typ fun str"),
+        ("sql", "select max(1), 'a' -- b", "key fun num str com"),
+        ("toml", "[a]\nb = 'c' # d", "pro pro str com"),
+        ("yml", "- a: 'b' # c\n  d: 1", "pro str com pro num"),
+    ] {
+        let message = fence(language, code) + &fence("text", &"padding ".repeat(500));
+        let colours = colours_within(&html(message.into()).await.html, UNHURRIED).await;
+        let spans = colours.0[0].1.split("<span class=\"").skip(1);
+        let found: Vec<_> = spans.filter_map(|span| span.split('"').next()).collect();
+        assert_eq!(found.join(" "), classes, "{language}");
+    }
+}
+
+#[tokio::test]
 async fn only_tagged_blocks_are_counted_and_only_known_ones_coloured() {
     let decoy = "[<pre data-lang=\"c\"><code>](https://example.com '<pre data-lang=') ![<pre data-lang=](data:image/png,)\n";
     let huge = fence("c", &"int a;\n".repeat(10_000));
@@ -223,7 +250,7 @@ async fn the_promised_amount_of_code_is_coloured() {
 async fn a_slow_block_costs_only_its_own_colour() {
     let good = fence("rust", &format!("let a = \"{}\";", "b".repeat(7000)));
     assert_eq!(coloured(&(slow_block() + &good), UNHURRIED).await, [1]);
-    let message = slow_block().repeat(25) + &good + &fence("js", "1 // one");
+    let message = slow_block().repeat(25) + &good + &fence("coffee", "1 # one");
     assert_eq!(coloured(&message, LIMITS).await, [25, 26]);
 }
 

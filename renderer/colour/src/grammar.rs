@@ -11,16 +11,15 @@ pub struct Grammar {
 
 static STOCK: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
-// Compact grammars, for the languages whose stock ones can't colour 15 KB in the time that a
-// browser takes to start.
-static TYPESCRIPT: LazyLock<SyntaxSet> = LazyLock::new(|| {
-    load(&[
-        include_str!("../grammars/typescript.sublime-syntax"),
-        include_str!("../grammars/tsx.sublime-syntax"),
-    ])
-});
-static MARKDOWN: LazyLock<SyntaxSet> =
-    LazyLock::new(|| load(&[include_str!("../grammars/markdown.sublime-syntax")]));
+/// A set of the compact grammars in these files, loaded when it is first used.
+macro_rules! compact {
+    ($($file:literal),+) => {{
+        static SET: LazyLock<SyntaxSet> = LazyLock::new(|| {
+            load(&[$(include_str!(concat!("../grammars/", $file, ".sublime-syntax"))),+])
+        });
+        &*SET
+    }};
+}
 
 /// What fences call a language, where that is neither its grammar's name nor a file extension of
 /// its own. The first word is one of those.
@@ -29,11 +28,13 @@ const ALIASES: &[&str] = &[
     "tsx jsx typescriptreact javascriptreact react",
     "markdown md mdx mkd",
     "js javascript node nodejs mjs cjs",
-    "bash shell shellscript console terminal shell-session sh-session shellsession ksh",
-    "py python3 py3 python2 ipython pycon starlark",
+    "bash sh zsh shell shellscript console terminal shell-session sh-session shellsession ksh",
+    "py python python3 py3 python2 ipython pycon starlark",
     "c h",
-    "cpp cuda cu arduino ino",
-    "cs csharp dotnet",
+    "rust rs",
+    "yaml yml",
+    "cpp c++ cc cxx hpp cuda cu arduino ino",
+    "cs c# csharp dotnet",
     "fsx fsharp fs",
     "go golang",
     "objective-c objc objectivec obj-c",
@@ -47,7 +48,7 @@ const ALIASES: &[&str] = &[
     "ini properties editorconfig systemd dosini",
     "env dotenv",
     "xml plist xsl xaml csproj",
-    "html xhtml angular astro handlebars hbs",
+    "html htm xhtml angular astro handlebars hbs",
     "j2 jinja django twig liquid nunjucks",
     "erb eruby",
     "proto protobuf",
@@ -71,18 +72,48 @@ const ALIASES: &[&str] = &[
     "http https",
 ];
 
-/// `language` is in lower case.
-pub fn find(language: &str, code: &str) -> Option<Grammar> {
+/// `language` is in lower case. A stock grammar knows more of a language, and a compact one is
+/// several times faster, which matters only if there is much code.
+pub fn find(language: &str, code: &str, is_much: bool) -> Option<Grammar> {
     let aliases = ALIASES.iter().find(|names| names.split(' ').any(|name| name == language));
-    let (set, name): (&SyntaxSet, _) =
-        match aliases.and_then(|names| names.split(' ').next()).unwrap_or(language) {
-            name @ ("typescript" | "tsx") => (&TYPESCRIPT, name),
-            name @ "markdown" => (&MARKDOWN, name),
-            // A snippet usually leaves out the tag that the file's grammar waits for.
-            "php" if !code.contains("<?") => (&STOCK, "php source"),
-            name => (&STOCK, name),
-        };
-    Some(Grammar { set, syntax: set.find_syntax_by_token(name)? })
+    let name = aliases.and_then(|names| names.split(' ').next()).unwrap_or(language);
+    if let Some(set) = always_compact(name).or_else(|| is_much.then(|| compact(name))?) {
+        return Some(Grammar { set, syntax: set.syntaxes().first()? });
+    }
+    // A snippet usually leaves out the tag that the file's grammar waits for.
+    let name = if name == "php" && !code.contains("<?") { "php source" } else { name };
+    Some(Grammar { set: &STOCK, syntax: STOCK.find_syntax_by_token(name)? })
+}
+
+/// The stock grammars of these are slow even on a few lines.
+fn always_compact(name: &str) -> Option<&'static SyntaxSet> {
+    Some(match name {
+        "typescript" => compact!("typescript"),
+        "tsx" => compact!("tsx", "typescript"),
+        "markdown" => compact!("markdown"),
+        _ => return None,
+    })
+}
+
+fn compact(name: &str) -> Option<&'static SyntaxSet> {
+    Some(match name {
+        "bash" => compact!("bash", "common"),
+        "c" => compact!("c", "common"),
+        "cpp" => compact!("cpp", "c", "common"),
+        "cs" => compact!("csharp", "common"),
+        "css" => compact!("css", "common"),
+        "go" => compact!("go", "common"),
+        "html" => compact!("html", "css", "typescript", "common"),
+        "java" => compact!("java", "common"),
+        "js" => always_compact("tsx")?,
+        "json" => compact!("json", "common"),
+        "py" => compact!("python", "common"),
+        "rust" => compact!("rust", "common"),
+        "sql" => compact!("sql", "common"),
+        "toml" => compact!("toml", "common"),
+        "yaml" => compact!("yaml", "common"),
+        _ => return None,
+    })
 }
 
 fn load(grammars: &[&str]) -> SyntaxSet {

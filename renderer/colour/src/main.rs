@@ -8,9 +8,20 @@ use askback_renderer_common::exchange;
 /// Takes a language, a newline and the code. Returns its runs, or nothing for an unknown language.
 #[unsafe(no_mangle)]
 extern "C" fn colour() -> u64 {
+    answer(false)
+}
+
+/// The same, for a message with much code.
+#[unsafe(no_mangle)]
+extern "C" fn colour_much() -> u64 {
+    answer(true)
+}
+
+fn answer(is_much: bool) -> u64 {
     exchange::answer(|input| {
         let (language, code) = input.split_once('\n').unwrap_or_default();
-        let runs = grammar::find(language, code).and_then(|grammar| tokens::runs(&grammar, code));
+        let runs =
+            grammar::find(language, code, is_much).and_then(|grammar| tokens::runs(&grammar, code));
         let encode = |(token, length): (_, usize)| {
             [token as u8].into_iter().chain((length as u32).to_le_bytes())
         };
