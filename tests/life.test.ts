@@ -66,6 +66,17 @@ describe("a question's life", { concurrency: 3 }, () => {
     assert.deepEqual((await result).structuredContent, CANCELLED);
   });
 
+  test("closing the window cancels even if the browser drops its beacon", async (t) => {
+    const server = await connect(t);
+    const result = server.ask("Go?");
+    const browser = await profile(t);
+    await browser.addInitScript("navigator.sendBeacon = () => true");
+    const page = await open(browser, await server.nextLink());
+    await settled(page);
+    await page.close();
+    assert.deepEqual((await result).structuredContent, CANCELLED);
+  });
+
   test("a dropped connection is not a close", async (t) => {
     const server = await connect(t);
     const result = server.ask("Go?");

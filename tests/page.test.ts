@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import {
   assertAccessible,
@@ -263,6 +264,7 @@ describe("the page", { concurrency: 2 }, () => {
 
     const closed = server.ask("Close me");
     await load(second);
+    await sleep(1000);
     await second.close();
     assert.equal((await closed).content[0].text, "User cancelled");
   });

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    AbortSignal, Blob, BlobPropertyBag, EventSource, MessageEvent, RequestInit, Response,
+    AbortSignal, Blob, BlobPropertyBag, EventSource, MessageEvent, RequestInit, Response, WebSocket,
 };
 
 use super::dom;
@@ -109,6 +109,7 @@ async fn request(
 
 thread_local! {
     static EVENTS: RefCell<Option<EventSource>> = const { RefCell::new(None) };
+    static GOODBYE: RefCell<Option<WebSocket>> = const { RefCell::new(None) };
 }
 
 /// Replaces the event stream. `on_event` gets `None` once, when the stream breaks.
@@ -123,7 +124,28 @@ pub fn listen(window: &str, on_event: impl Fn(Option<String>) + Copy + 'static) 
     EVENTS.set(Some(events));
 }
 
+/// Opens a socket only so that the browser will close it with the window. If the page outlives
+/// that, `on_close` must tell the host so.
+pub fn arrange_goodbye(name: &str, on_close: impl Fn() + Copy + 'static) {
+    let host = window().location().host().unwrap_or_default();
+    let address = ["ws://", &host, &address("leave/"), name].concat();
+    let Ok(socket) = WebSocket::new(&address) else { return };
+    let opened = socket.clone();
+    dom::listen(&socket, "open", move |_: JsValue| {
+        let closed = opened.clone();
+        dom::listen(&opened, "close", move |_: JsValue| {
+            if GOODBYE.with_borrow(|current| current.as_ref() == Some(&closed)) {
+                on_close();
+            }
+        });
+    });
+    GOODBYE.set(Some(socket));
+}
+
 pub fn hang_up() {
+    if let Some(socket) = GOODBYE.take() {
+        _ = socket.close();
+    }
     if let Some(events) = EVENTS.take() {
         events.close();
     }

@@ -80,6 +80,18 @@ pub fn listen(app: Shared) {
 fn connect(app: Shared) {
     RETRY.with(Timer::clear);
     host::listen(&app.window, move |event| on_event(app, event));
+    if app.outcome().is_none() {
+        // The wait lets a page that really is going go first.
+        host::arrange_goodbye(&app.window, move || {
+            RETRY.with(|retry| {
+                retry.set(500, move || {
+                    if app.outcome().is_none() {
+                        listen(app);
+                    }
+                })
+            })
+        });
+    }
 }
 
 fn on_event(app: Shared, event: Option<String>) {

@@ -35,7 +35,6 @@ pub fn watch(app: Shared) {
     dom::listen(&window(), "pagehide", move |_: JsValue| {
         keeping::flush(app);
         remember_geometry();
-        host::hang_up();
         host::beacon(&["leave/", &app.window].concat(), None);
     });
     // The host has been told that this page left, so one that returns from the history starts anew.

@@ -134,14 +134,19 @@ impl Life {
         }
     }
 
-    /// The window said that it is closing or reloading.
+    /// The page said that it is closing or reloading.
     pub fn leave(&mut self, window: &str, now: Instant) {
+        self.go_away(window, now);
+        self.left = Some(window.to_owned());
+    }
+
+    /// The browser said so. It may be wrong, and then the page connects again.
+    pub fn go_away(&mut self, window: &str, now: Instant) {
         // A page that leaves before its stream has arrived is the one that was loading.
         self.loads_by = self
             .loads_by
             .filter(|_| self.last_connected.as_deref() == Some(window) || self.has_window(window));
         self.windows.retain(|name| name != window);
-        self.left = Some(window.to_owned());
         if self.windows.is_empty() {
             self.closes_at = Some(now + RELOAD_GRACE);
         }

@@ -45,10 +45,6 @@ pub async fn add_time(Holder { desk, question }: Holder) {
     desk.change_life(&question, |life| life.add_time(Instant::now()));
 }
 
-pub async fn leave(Holder { desk, question }: Holder, Path((_, window)): Path<(String, String)>) {
-    desk.change_life(&question, |life| life.leave(&window, Instant::now()));
-}
-
 pub async fn park(Holder { desk, question }: Holder, Json(sender): Json<Sender>) {
     desk.change(|queue| queue.park(&question, sender));
 }

@@ -1,9 +1,10 @@
-//! The event stream that keeps one window told of where its question stands.
+//! A window's comings and goings, and the stream that tells it where its question stands.
 
 use std::time::Duration;
 
 use askback_wire::Status;
 use axum::extract::Path;
+use axum::extract::ws::{Message, WebSocketUpgrade, close_code};
 use axum::http::Method;
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
@@ -31,6 +32,30 @@ pub async fn stream(
         Some((Event::default().json_data(status), listener))
     }))
     .into_response()
+}
+
+pub async fn leave(Holder { desk, question }: Holder, Path((_, window)): Path<(String, String)>) {
+    desk.change_life(&question, |life| life.leave(&window, Instant::now()));
+}
+
+/// Firefox drops about half of the beacons from a closing tab, but always says on a WebSocket
+/// that it is going away. A broken connection says no such thing.
+pub async fn await_goodbye(
+    Holder { desk, question }: Holder,
+    Path((_, window)): Path<(String, String)>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let upgrade = upgrade.read_buffer_size(256).max_frame_size(256).max_message_size(256);
+    upgrade.on_upgrade(async move |mut socket| {
+        tokio::select! {
+            message = socket.recv() => {
+                if matches!(message, Some(Ok(Message::Close(Some(frame)))) if frame.code == close_code::AWAY) {
+                    desk.change_life(&question, |life| life.go_away(&window, Instant::now()));
+                }
+            }
+            () = desk.until_life(&question, |life| !life.is_open()) => {}
+        }
+    })
 }
 
 struct Listener {

@@ -96,7 +96,7 @@ fn routes(desk: Arc<Desk>) -> Router {
         .route("/reply", post(reply::send).layer(DefaultBodyLimit::max(reply::BODY_BYTES)))
         .route("/cancel", post(reply::cancel))
         .route("/more-time", post(api::add_time))
-        .route("/leave/{window}", post(api::leave))
+        .route("/leave/{window}", post(events::leave).get(events::await_goodbye))
         .route("/park", post(api::park))
         .route("/unsent", post(api::keep_unsent))
         .route("/preferences", post(api::remember))
@@ -117,7 +117,8 @@ async fn serve(stream: TcpStream, routes: Router, stopping: CancellationToken) {
         .timer(TokioTimer::new())
         .header_read_timeout(SILENCE_LIMIT)
         .max_buf_size(256 << 10)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes));
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes))
+        .with_upgrades();
     let mut connection = std::pin::pin!(connection);
     if stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();
