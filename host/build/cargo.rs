@@ -27,6 +27,10 @@ pub fn build_wasm(package: &str, bin: &str, profile: &str) -> PathBuf {
     for name in HOST_ONLY_VARIABLES {
         cargo.env_remove(name);
     }
+    if profile == "guest" {
+        // Scanning text is most of the renderer's work. The page does without, for older browsers.
+        cargo.env("RUSTFLAGS", "-Ctarget-feature=+simd128");
+    }
     let status = cargo.status().expect("cargo can be started");
     assert!(status.success(), "{package} did not build for {WASM_TARGET}");
     guests_dir().join(WASM_TARGET).join(profile).join(bin).with_extension("wasm")

@@ -1,20 +1,20 @@
 //! askback's host. `docs/architecture.md` has the map and the invariants.
 
 mod attachments;
-pub mod browser;
-pub mod cleaner;
+mod browser;
+mod cleaner;
 pub mod cli;
 mod desk;
 mod guard;
-pub mod input;
-pub mod log;
+mod input;
+mod log;
 mod mcp;
-pub mod native;
+mod native;
 mod preferences;
 mod question;
 mod queue;
-pub mod sandbox;
-pub mod settings;
-pub mod system;
+mod sandbox;
+mod settings;
+mod system;
 mod token;
 mod web;

@@ -21,8 +21,7 @@ fn visit(nodes: &mut Vec<Node>, may_link: bool) {
                 if let Cow::Owned(restored) = shield::restore(text) {
                     *text = restored;
                 }
-                has_address |= may_link
-                    && (text.contains("://") || text.contains("www.") || text.contains('@'));
+                has_address |= may_link && may_hold_address(text.as_bytes());
             }
             Node::Element(element) => {
                 let is_prose = !matches!(element.name, "a" | "code" | "pre" | "span");
@@ -38,6 +37,13 @@ fn visit(nodes: &mut Vec<Node>, may_link: bool) {
             }
         }
     }
+}
+
+fn may_hold_address(text: &[u8]) -> bool {
+    memchr::memchr3_iter(b'/', b'.', b'@', text).any(|index| {
+        let head = &text[..=index];
+        head.ends_with(b"://") || head.ends_with(b"www.") || head.ends_with(b"@")
+    })
 }
 
 fn link_addresses(text: &str, nodes: &mut Vec<Node>) {

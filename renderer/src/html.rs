@@ -159,7 +159,7 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str) {
-        for piece in text.split_inclusive(['\n', MARK_END]) {
+        for piece in text.split_inclusive('\n').flat_map(|line| line.split_inclusive(MARK_END)) {
             let html = &mut self.unchecked;
             if let Some(line) = piece.strip_suffix('\n') {
                 verbatim::escape(line, html);

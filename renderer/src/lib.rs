@@ -27,6 +27,9 @@ pub fn plain(message: &str) -> String {
 
 fn read(message: &str) -> Vec<tree::Node> {
     let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
-    let visible = invisible::mark(&message.replace("\r\n", "\n").replace('\r', "\n"));
+    let visible = match memchr::memchr(b'\r', message.as_bytes()) {
+        Some(_) => invisible::mark(&message.replace("\r\n", "\n").replace('\r', "\n")),
+        None => invisible::mark(message),
+    };
     autolink::apply(parse::tree(&shield::apply(&visible)))
 }

@@ -1,6 +1,8 @@
 //! Reads the few HTML tags that are rendered. Anything else is text, and so is one of these with an
 //! attribute that would be thrown away.
 
+use memchr::memmem;
+
 use crate::shield;
 
 const INLINE: [&str; 15] = [
@@ -55,7 +57,9 @@ pub fn read(text: &str) -> Option<(Tag<'_>, usize)> {
 
 /// The block tags that `message` closes somewhere.
 pub fn closed_blocks(message: &str) -> Vec<&'static str> {
-    BLOCK.into_iter().filter(|name| message.contains(&format!("</{name}>"))).collect()
+    let is_closed =
+        |name: &&str| memmem::find(message.as_bytes(), format!("</{name}>").as_bytes()).is_some();
+    BLOCK.into_iter().filter(is_closed).collect()
 }
 
 /// Where the next block tag outside code starts, the tag, and its length.

@@ -30,7 +30,7 @@ pub struct Sheet {
 }
 
 /// A question for a window that is already open.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Message {
     pub boot: Boot,
     pub html: String,

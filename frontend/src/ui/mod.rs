@@ -24,7 +24,16 @@ use web_sys::KeyboardEvent;
 
 use self::app::Shared;
 
+/// The wasm is made ready while the message still arrives, but nobody may answer half a message.
 pub fn start() {
+    if document().ready_state() == "loading" {
+        dom::listen(&document(), "DOMContentLoaded", |_: web_sys::Event| run());
+    } else {
+        run();
+    }
+}
+
+fn run() {
     let boot = dom::select("body").get_attribute("data-boot");
     let boot = boot.and_then(|json| host::parse::<Boot>(&json));
     let app = view::mount(boot.as_ref().map(|boot| boot.preferences).unwrap_or_default());
@@ -45,6 +54,9 @@ pub fn start() {
             },
         };
         question::open(app, boot).await;
+        request_animation_frame(|| {
+            _ = dom::after(0, || dom::select("body").set_class_name("ready"))
+        });
     });
 }
 

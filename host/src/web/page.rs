@@ -1,13 +1,17 @@
 //! The page's first response, the link that leads to it, and its two assets.
 
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
-use askback_wire::{Boot, Language, Message, Sheet};
+use askback_wire::{Boot, Language, Message, Preferences, Sheet};
 use axum::Json;
+use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use tokio::time::Instant;
+use futures_util::{StreamExt, stream};
+use tokio::time::{Instant, timeout};
 
 use super::rejection::Rejection;
 use super::security::{Holder, page_policy};
@@ -20,6 +24,9 @@ const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/page/loader.js"));
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/page/page_bg.wasm"));
 /// Changes with the assets, which browsers may therefore keep for good.
 const BUILD: &str = env!("ASKBACK_PAGE_BUILD");
+
+/// About how long a browser takes from a page's head to being able to use its body.
+const BROWSER_SET_UP: Duration = Duration::from_millis(15);
 
 const STYLE: &str = concat!(
     include_str!("../../../frontend/style/theme.css"),
@@ -37,7 +44,7 @@ pub async fn open(
     headers: HeaderMap,
 ) -> Response {
     let Some(question) = desk.read(|queue| queue.by_link(&link)) else {
-        return document(StatusCode::GONE, &Boot::default(), "", &headers);
+        return document(StatusCode::GONE, None, &headers);
     };
     if method == Method::HEAD {
         return Html("").into_response();
@@ -56,20 +63,25 @@ pub async fn page(holder: Result<Holder, Rejection>, headers: HeaderMap) -> Resp
     if let (Ok(Holder { desk, question }), true) = (&holder, is_window) {
         desk.change_life(question, |life| life.page_loading(Instant::now()));
     }
-    match async { compose(holder?).await }.await {
-        Ok(Message { boot, html }) => document(StatusCode::OK, &boot, &html, &headers),
-        Err(_) => document(StatusCode::NOT_FOUND, &Boot::default(), "", &headers),
-    }
+    let status = if holder.is_ok() { StatusCode::OK } else { StatusCode::NOT_FOUND };
+    document(status, holder.ok(), &headers)
 }
 
 /// The same content for a window that is already open.
 pub async fn message(holder: Holder) -> Result<Json<Message>, Rejection> {
-    compose(holder).await.map(Json)
+    compose(holder, Duration::ZERO).await.map(Json)
 }
 
-async fn compose(Holder { desk, question }: Holder) -> Result<Message, Rejection> {
+/// Colours that aren't ready `head_start` from now are left for the page to fetch.
+async fn compose(
+    Holder { desk, question }: Holder,
+    head_start: Duration,
+) -> Result<Message, Rejection> {
     desk.change_life(&question, Life::content_requested);
     let rendering = desk.renderings.of(&question);
+    if !head_start.is_zero() {
+        _ = timeout(head_start, rendering.colours()).await;
+    }
     let text = rendering.text().await;
     let colours = rendering.colours_if_ready();
     let status = desk.read(|queue| queue.status(&question, "", Instant::now()));
@@ -89,24 +101,34 @@ async fn compose(Holder { desk, question }: Holder) -> Result<Message, Rejection
     Ok(Message { boot: Boot { preferences, sheet: Some(sheet) }, html })
 }
 
-/// The message and its style come first and whole, so reading never waits for the wasm.
-fn document(status: StatusCode, boot: &Boot, message: &str, request: &HeaderMap) -> Response {
+/// The head goes out at once, so the browser sets the page up and fetches the wasm while the message
+/// is rendered. The message follows in the same response, so reading never waits for the wasm.
+fn document(status: StatusCode, holder: Option<Holder>, request: &HeaderMap) -> Response {
+    let preferences = holder.as_ref().map(|h| preferences::effective(&h.desk.settings.dialog));
+    let Preferences { language, theme, .. } = preferences.unwrap_or_default();
     let accepted = request.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
-    let of_browser = Language::of_locale(accepted.unwrap_or_default());
-    let language = boot.preferences.language.unwrap_or(of_browser).tag();
-    let theme = boot.preferences.theme.unwrap_or_default().name();
-    let boot = serde_json::to_string(boot).expect("the boot data is plain");
-    let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
-    let nonce = Token::random();
-    let html = format!(
+    let language = language.unwrap_or(Language::of_locale(accepted.unwrap_or_default())).tag();
+    let (theme, nonce) = (theme.unwrap_or_default().name(), Token::random());
+    let head = format!(
         r#"<!doctype html><html lang="{language}" data-theme="{theme}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1"><title>askback</title>
 <link rel="preload" href="/assets/{BUILD}/page_bg.wasm" as="fetch" crossorigin>
-<script type="module" src="/assets/{BUILD}/loader.js"></script><link rel="icon" href="{ICON}">
-<style nonce="{nonce}">{STYLE}</style></head><body data-boot='{boot}'><div id="top"></div>
-<main tabindex="0"><article>{message}</article></main><div id="bottom"></div></body></html>"#
+<script type="module" async src="/assets/{BUILD}/loader.js"></script><link rel="icon" href="{ICON}">
+<style nonce="{nonce}">{STYLE}</style></head>"#
     );
-    (status, [(header::CONTENT_SECURITY_POLICY, page_policy(&nonce))], Html(html)).into_response()
+    let body = async {
+        let message = async { compose(holder?, BROWSER_SET_UP).await.ok() };
+        let Message { boot, html } = message.await.unwrap_or_default();
+        let boot = serde_json::to_string(&boot).expect("the boot data is plain");
+        let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
+        format!(
+            r#"<body data-boot='{boot}'><div id="top"></div>
+<main tabindex="0"><article>{html}</article></main><div id="bottom"></div></body></html>"#
+        )
+    };
+    let parts = stream::iter([head]).chain(stream::once(body)).map(Ok::<_, Infallible>);
+    let policy = [(header::CONTENT_SECURITY_POLICY, page_policy(&nonce))];
+    (status, policy, Html(Body::from_stream(parts))).into_response()
 }
 
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E\

@@ -29,4 +29,10 @@ fn answer(is_much: bool) -> u64 {
     })
 }
 
-fn main() {}
+/// Run natively, this prints the grammars' licences for a release's notices.
+#[expect(clippy::print_stdout, reason = "printing is its job")]
+fn main() {
+    if cfg!(not(target_arch = "wasm32")) {
+        println!("{}", two_face::acknowledgement::listing().to_md());
+    }
+}

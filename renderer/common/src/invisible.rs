@@ -15,9 +15,7 @@ pub fn mark(text: &str) -> String {
     let mut marked = String::with_capacity(text.len());
     let mut rest = text;
     let mut from = 0;
-    while let Some((offset, character)) =
-        rest[from..].char_indices().find(|&(_, c)| is_invisible(c))
-    {
+    while let Some((offset, character)) = first_invisible(&rest[from..]) {
         let (before, run) = rest.split_at(from + offset);
         if let Some(length) = harmless_length(before, character, run) {
             from = before.len() + length;
@@ -29,6 +27,23 @@ pub fn mark(text: &str) -> String {
         describe(character, &run[..run.len() - rest.len()], &mut marked);
     }
     marked + rest
+}
+
+/// Skips plain ASCII a block at a time, without a branch, so that it compiles to vector code.
+fn first_invisible(text: &str) -> Option<(usize, char)> {
+    let is_plain = |byte: u8| (byte.wrapping_sub(b' ') < 0x5F) | (byte == b'\n');
+    let mut start = 0;
+    while start < text.len() {
+        let end = text.ceil_char_boundary(start + 256);
+        let block = &text[start..end];
+        if !block.bytes().fold(true, |all, byte| all & is_plain(byte))
+            && let Some((offset, character)) = block.char_indices().find(|&(_, c)| is_invisible(c))
+        {
+            return Some((start + offset, character));
+        }
+        start = end;
+    }
+    None
 }
 
 /// Controls, noncharacters, and Unicode's default-ignorable code points, which fonts draw as nothing.

@@ -36,12 +36,11 @@ pub fn code(text: &str, html: &mut String) {
 /// Appends text for use between tags. It is not fit for an attribute.
 pub fn escape(text: &str, html: &mut String) {
     let mut written = 0;
-    for (index, byte) in text.bytes().enumerate() {
-        let entity = match byte {
+    for index in memchr::memchr3_iter(b'&', b'<', b'>', text.as_bytes()) {
+        let entity = match text.as_bytes()[index] {
             b'&' => "&amp;",
             b'<' => "&lt;",
-            b'>' => "&gt;",
-            _ => continue,
+            _ => "&gt;",
         };
         html.push_str(&text[written..index]);
         html.push_str(entity);
@@ -51,7 +50,7 @@ pub fn escape(text: &str, html: &mut String) {
 }
 
 pub fn weight(text: &str) -> usize {
-    text.len() + LINE_WEIGHT * text.bytes().filter(|&byte| byte == b'\n').count()
+    text.len() + LINE_WEIGHT * memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// Cuts text into pieces of at most `CHUNK_WEIGHT`: after a line if it can, else after a sentence
