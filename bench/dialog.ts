@@ -1,23 +1,17 @@
 // What a person waits for before they can answer, beside feedback-mcp-server 2.2.0.
 
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { statSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium } from "../tests/support/browser.ts";
 import { BINARY } from "../tests/support/machine.ts";
+import { appearing } from "./appearing.ts";
 import { CONTENDERS, PEER_FOLDER, start } from "./contenders.ts";
 import { clock, load, type Stage, tab, workMeter } from "./frames.ts";
-import { type Figures, heading, inTurn, median, RUNS, report, scoped } from "./measure.ts";
+import { heading, inTurn, median, RUNS, report, scoped } from "./measure.ts";
 import { code, documents, ONE_LINE, prose } from "./messages.ts";
 
 const browser = await launchChromium();
-const empty = createServer((_, response) =>
-  response.setHeader("content-type", "text/html").end('<!doctype html><div id="content"><p>.'),
-).listen(0, "127.0.0.1");
-await once(empty, "listening");
 heading();
 
 report(
@@ -39,34 +33,9 @@ const CASES: [string, string, Stage[]][] = [
   ["1M characters of READMEs", documents(1_000_000), ["readable", "answerable"]],
 ];
 for (const [name, message, wanted] of CASES) {
-  const { blank, ...figures } = await inTurn(
-    [...CONTENDERS, "blank"],
-    async (t, who): Promise<Figures> => {
-      const server = who === "blank" ? undefined : await start(t, who);
-      const page = await tab(
-        t,
-        browser,
-        wanted.filter((stage) => server || stage === "readable"),
-      );
-      const called = clock();
-      const link = await (server?.ask(message).launched ??
-        `http://127.0.0.1:${(empty.address() as AddressInfo).port}`);
-      const times = Object.entries(await load(page, link)).map(([stage, at]) => [
-        `${stage}, ms`,
-        at - called,
-      ]);
-      await sleep(server ? 300 : 0);
-      return {
-        ...Object.fromEntries(times),
-        ...(server && { "peak memory, MiB": server.usage().peak }),
-      };
-    },
-  );
-  for (const figure of Object.values(figures)) {
-    for (const stage of wanted) figure[`${stage}, ms`] -= blank["readable, ms"];
-  }
+  const { empty, ...figures } = await appearing(browser, message, wanted);
   report(name, figures);
-  report(name, { askback: { "the empty page that was subtracted, ms": blank["readable, ms"] } });
+  report(name, { askback: { "the empty page that was subtracted, ms": empty } });
 }
 
 await scoped(async (t) => {
@@ -121,5 +90,4 @@ await scoped(async (t) => {
   });
 });
 
-empty.close();
 await browser.close();

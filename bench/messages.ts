@@ -9,7 +9,7 @@ export function files(pattern: string): string[] {
   return paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "utf8"));
 }
 
-function cut(text: string, characters: number): string {
+export function cut(text: string, characters: number): string {
   const enough = text.repeat(Math.ceil(characters / text.length));
   return enough.slice(0, enough.lastIndexOf("\n", characters));
 }
