@@ -69,7 +69,7 @@ pub struct Choice {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HistoryEntry {
     pub number: u32,
-    /// The start of the message's source.
+    /// The start of the message's first line.
     pub excerpt: String,
     pub ending: Ending,
     /// The reply that was sent, or else the draft that was not.

@@ -89,6 +89,7 @@ impl Entry {
             .message
             .trim_start_matches(['#', ' ', '\n'])
             .chars()
+            .take_while(|c| *c != '\n')
             .take(EXCERPT_CHARS)
             .collect();
         let reply = match self.answer() {
