@@ -131,7 +131,7 @@ impl Shield {
                 b'`' => self.code_span(place.rest),
                 b'<' => self.angle_bracket(place.rest, place.rest.len() == content.len()),
                 b'>' => self.greater_than(place.rest, place.rest.len() > content.len()),
-                b'\\' => self.backslash(&place, &seen),
+                b'\\' => self.backslash(&place, &mut seen),
                 b']' => {
                     seen.has_link |= place.rest.starts_with("](") || place.rest.starts_with("]:");
                     self.copy("]")
@@ -172,8 +172,10 @@ impl Shield {
         1
     }
 
-    fn backslash(&mut self, place: &Place, seen: &LineSoFar) -> usize {
+    fn backslash(&mut self, place: &Place, seen: &mut LineSoFar) -> usize {
         if backslash::is_escape(place, seen) {
+            // The path is over, so the other half of a pair such as `\[a\]` is an escape too.
+            seen.has_path = false;
             return self.copy(&place.rest[..2]);
         }
         let length = if place.rest.starts_with("\\|") { 2 } else { 1 };

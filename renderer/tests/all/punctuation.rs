@@ -56,6 +56,7 @@ fn backslashes() {
     ]);
     check(r"\*not\* snake\_case \<b\> \[a\](b) \\", r"*not* snake_case &lt;b&gt; [a](b) \");
     check("1\\. one\n\\- two\n\\# three\\\nfour", "1. one<br>- two<br># three<br>four");
+    check(r"C:\x and \[a\] \*b\*", r"C:\x and [a] *b*");
     check(r"**C:\dir\** `C:\dir\`", r"<strong>C:\dir\</strong> <code>C:\dir\</code>");
 }
 
