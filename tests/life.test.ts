@@ -160,15 +160,19 @@ describe("a question's life", { concurrency: 3 }, () => {
     await assertWaiting(result, 8000);
   });
 
-  test("the countdown follows the clock, not the number of ticks", async (t) => {
+  test("the countdown follows the clock, and a stream that falls silent is replaced", async (t) => {
     const server = await connect(t);
     server.ask("Go?");
     const browser = await profile(t);
     await browser.clock.install();
     const page = await open(browser, await server.nextLink());
     await settled(page);
+    await page.route("**/events/*", (route) => route.abort());
     await browser.clock.fastForward(120_000);
     await page.locator("[role=timer]", { hasText: /^2:[45]\d$/ }).waitFor();
+    await says(page, /Connection lost/);
+    await page.unrouteAll();
+    await page.locator("[role=timer]", { hasText: /^4:\d\d$/ }).waitFor();
   });
 
   for (const how of ["stdin closes", "SIGTERM"]) {

@@ -233,13 +233,15 @@ test("the worst messages hold up no other call, and their memory comes back", as
     const stop = new AbortController();
     server.ask(message, { signal: stop.signal });
     let rendered = false;
-    const page = fetch(await server.nextLink()).finally(() => {
-      rendered = true;
-    });
+    const page = fetch(await server.nextLink())
+      .then((response) => response.text())
+      .finally(() => {
+        rendered = true;
+      });
     let answered = 0;
     for (; !rendered; answered++) await server.call("health-ping", {});
     assert.ok(answered > 20, `${answered} calls were answered during the render`);
-    assert.ok((await (await page).text()).length > message.length);
+    assert.ok((await page).length > message.length);
     stop.abort();
   }
   assert.ok(mebibytes("VmHWM") < 200, `${mebibytes("VmHWM")} MiB at the peak`);

@@ -13,3 +13,6 @@ pub const PICTURES_BYTES: usize = 660_000;
 
 /// What one press of the add-time button adds.
 pub const EXTRA_MINUTES: u64 = 5;
+
+/// How often the host repeats a status. That keeps tunnels open, and corrects a countdown after a sleep.
+pub const HEARTBEAT_SECONDS: u64 = 15;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use askback_frontend::dialog::{Dialog, Outcome};
 use askback_frontend::keys::{REPLACED_SETTLE_MS, SETTLE_MS};
 use askback_frontend::words;
+use askback_wire::limits::HEARTBEAT_SECONDS;
 use askback_wire::{Boot, Ending, Message, Sender, Status};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
@@ -17,6 +18,9 @@ use super::{article, attention, colours, host, keeping, shelf};
 
 /// From here on the countdown warns.
 pub const SHORT_SECONDS: u32 = 30;
+
+/// A tunnel can die without closing, and then only the missing heartbeats tell.
+const SILENCE_MS: i32 = 3 * 1000 * HEARTBEAT_SECONDS as i32;
 
 thread_local! {
     static CLOCK: Timer = const { Timer::new() };
@@ -98,7 +102,10 @@ fn on_event(app: Shared, event: Option<String>) {
     if let Some(status) = event.and_then(|json| host::parse::<Status>(&json)) {
         RETRY_MS.set(0);
         if status.is_final() {
+            RETRY.with(Timer::clear);
             host::hang_up();
+        } else {
+            RETRY.with(|retry| retry.set(SILENCE_MS, move || on_event(app, None)));
         }
         return hear(app, status);
     }

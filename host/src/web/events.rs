@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use askback_wire::Status;
+use askback_wire::limits::HEARTBEAT_SECONDS;
 use axum::extract::Path;
 use axum::extract::ws::{Message, WebSocketUpgrade, close_code};
 use axum::http::Method;
@@ -13,9 +14,6 @@ use tokio::time::{Instant, timeout};
 
 use super::security::Holder;
 use crate::queue::Queue;
-
-/// Keeps tunnels open, and corrects a countdown after the machine has slept.
-const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub async fn stream(
     holder: Holder,
@@ -84,7 +82,7 @@ impl Listener {
             Some(News { status, deadline: queue.life(question)?.deadline() })
         };
         let change = desk.until(|queue| (news(queue) != self.told).then_some(()));
-        _ = timeout(HEARTBEAT, change).await;
+        _ = timeout(Duration::from_secs(HEARTBEAT_SECONDS), change).await;
         let (news, status) = desk.read(|queue| (news(queue), status(queue)));
         self.told = news;
         status
