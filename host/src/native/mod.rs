@@ -12,7 +12,7 @@ use std::process::{Output, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
+use askback_wire::{ChoiceQuestion, Draft, Language, SecretPolicy};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Child;
 use tokio::time::Instant;
@@ -90,12 +90,6 @@ struct Kept {
     question: u64,
     draft: Draft,
     unsent: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Draft {
-    text: String,
-    selected: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
