@@ -69,12 +69,14 @@ pub async fn page(holder: Result<Holder, Rejection>, headers: HeaderMap) -> Resp
 
 /// The same content for a window that is already open.
 pub async fn message(holder: Holder) -> Result<Json<Message>, Rejection> {
-    compose(holder, Duration::ZERO).await.map(Json)
+    let preferences = preferences::effective(&holder.desk.settings.dialog);
+    compose(holder, preferences, Duration::ZERO).await.map(Json)
 }
 
 /// Colours that aren't ready `head_start` from now are left for the page to fetch.
 async fn compose(
     Holder { desk, question }: Holder,
+    preferences: Preferences,
     head_start: Duration,
 ) -> Result<Message, Rejection> {
     desk.change_life(&question, Life::content_requested);
@@ -96,7 +98,6 @@ async fn compose(
         can_tidy: desk.settings.model.is_configured(),
         status: status.ok_or(Rejection::Unknown)?,
     };
-    let preferences = preferences::effective(&desk.settings.dialog);
     let html = colours.map_or_else(|| text.html.clone(), |colours| colours.apply(&text.html));
     Ok(Message { boot: Boot { preferences, sheet: Some(sheet) }, html })
 }
@@ -105,7 +106,8 @@ async fn compose(
 /// is rendered. The message follows in the same response, so reading never waits for the wasm.
 fn document(status: StatusCode, holder: Option<Holder>, request: &HeaderMap) -> Response {
     let preferences = holder.as_ref().map(|h| preferences::effective(&h.desk.settings.dialog));
-    let Preferences { language, theme, .. } = preferences.unwrap_or_default();
+    let preferences = preferences.unwrap_or_default();
+    let Preferences { language, theme, .. } = preferences;
     let accepted = request.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
     let language = language.unwrap_or(Language::of_locale(accepted.unwrap_or_default())).tag();
     let (theme, nonce) = (theme.unwrap_or_default().name(), Token::random());
@@ -116,8 +118,8 @@ fn document(status: StatusCode, holder: Option<Holder>, request: &HeaderMap) -> 
 <script type="module" async src="/assets/{BUILD}/loader.js"></script><link rel="icon" href="{ICON}">
 <style nonce="{nonce}">{STYLE}</style></head>"#
     );
-    let body = async {
-        let message = async { compose(holder?, BROWSER_SET_UP).await.ok() };
+    let body = async move {
+        let message = async { compose(holder?, preferences, BROWSER_SET_UP).await.ok() };
         let Message { boot, html } = message.await.unwrap_or_default();
         let boot = serde_json::to_string(&boot).expect("the boot data is plain");
         let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
