@@ -7,7 +7,7 @@ import { existsSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from
 import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findProgram } from "./support/browser.ts";
+import { offlineChromium } from "./support/browser.ts";
 import { connect } from "./support/client.ts";
 import { commandLine, desktop } from "./support/desktop.ts";
 import { BINARY, type Env, type Machine, machine, until } from "./support/machine.ts";
@@ -156,14 +156,7 @@ test("a browser that quits after its question leaves no zombie", async (t) => {
 
 test("the browser that is found opens a real window, and the typed reply comes back", async (t) => {
   const screen = await desktop(t);
-  const real = findProgram("chromium", "chromium-browser", "google-chrome");
-  const offline =
-    "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --disable-background-networking";
-  const on = having(
-    t,
-    { "google-chrome": `exec '${real}' ${offline} "$@"` },
-    { DISPLAY: screen.display },
-  );
+  const on = having(t, { "google-chrome": offlineChromium() }, { DISPLAY: screen.display });
   const result = (await connect(t, { on })).ask("Go?");
   await screen.next(/askback.*--app=/);
   assert.match(await screen.x("getactivewindow", "getwindowgeometry"), /: [89]\d\dx[67]\d\d/);

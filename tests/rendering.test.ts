@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -19,6 +19,7 @@ import {
 } from "./support/browser.ts";
 import { connect } from "./support/client.ts";
 import { command, machine, until } from "./support/machine.ts";
+import { usage } from "./support/raw.ts";
 
 after(closeBrowser);
 
@@ -226,9 +227,6 @@ for (const [name, message] of Object.entries(HUGE)) {
 
 test("the worst messages hold up no other call, and their memory comes back", async (t) => {
   const server = await connect(t);
-  const mebibytes = (field: string) =>
-    Number(readFileSync(`/proc/${server.pid}/status`, "utf8").match(`${field}:\\s+(\\d+)`)?.[1]) /
-    1024;
   for (const message of ["*a* ".repeat(250_000), "&".repeat(1e6), TOO_MUCH_OUTPUT]) {
     const stop = new AbortController();
     server.ask(message, { signal: stop.signal });
@@ -244,8 +242,8 @@ test("the worst messages hold up no other call, and their memory comes back", as
     assert.ok((await page).length > message.length);
     stop.abort();
   }
-  assert.ok(mebibytes("VmHWM") < 200, `${mebibytes("VmHWM")} MiB at the peak`);
-  await until(() => mebibytes("VmRSS") < 60);
+  assert.ok(usage(server.pid).peak < 200, `${usage(server.pid).peak} MiB at the peak`);
+  await until(() => usage(server.pid).memory < 60);
 });
 
 test("askback render prints HTML with colours, or plain text", async (t) => {

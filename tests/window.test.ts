@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findProgram } from "./support/browser.ts";
+import { offlineChromium } from "./support/browser.ts";
 import { CANCELLED, connect, responseOf } from "./support/client.ts";
 import { desktop } from "./support/desktop.ts";
 import { machine, until } from "./support/machine.ts";
@@ -13,10 +13,7 @@ import { machine, until } from "./support/machine.ts";
 test("an app window closes itself, returns where it was, and cancels when closed", async (t) => {
   const screen = await desktop(t);
   const on = machine(t, { DISPLAY: screen.display, FEEDBACK_BROWSER: "" });
-  const real = findProgram("chromium", "chromium-browser", "google-chrome");
-  const offline =
-    "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --disable-background-networking";
-  writeFileSync(join(on.home, "google-chrome"), `#!/bin/sh\nexec '${real}' ${offline} "$@"\n`, {
+  writeFileSync(join(on.home, "google-chrome"), `#!/bin/sh\n${offlineChromium()}\n`, {
     mode: 0o755,
   });
   on.env.PATH = `${on.home}:${on.env.PATH}`;

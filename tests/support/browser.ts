@@ -14,9 +14,19 @@ export function findProgram(...names: string[]): string {
   return paths.find(existsSync) ?? assert.fail(`install one of ${names}; scripts/test does`);
 }
 
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** A line of shell that becomes the real Chromium, kept off every host but loopback. */
+export function offlineChromium(): string {
+  const offline =
+    "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --disable-background-networking";
+  return `exec '${findProgram(...CHROMIUM_NAMES)}' ${offline} "$@"`;
+}
+
 export function launchChromium(): Promise<Browser> {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? findProgram(...names) });
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? findProgram(...CHROMIUM_NAMES),
+  });
 }
 
 let shared: Promise<Browser> | undefined;

@@ -60,7 +60,7 @@ export async function raw(t: Scope, on: Machine, [program, ...args]: string[] = 
 }
 
 /** What Linux says a process uses: memory in MiB, descriptors, and CPU time in ticks. */
-function usage(pid: number) {
+export function usage(pid: number) {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   const mib = (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
