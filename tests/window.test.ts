@@ -1,53 +1,64 @@
-// The app window on a real desktop: it closes itself, its closing cancels, and it keeps its place.
+// The app window on a real desktop: it closes only when it should, and it keeps its place.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { offlineChromium } from "./support/browser.ts";
+import { appWindow } from "./support/app-window.ts";
 import { CANCELLED, connect, responseOf } from "./support/client.ts";
-import { desktop } from "./support/desktop.ts";
-import { machine, until } from "./support/machine.ts";
+
+const from = (project: string) => ({ message: "Go?", project_directory: `/srv/${project}` });
 
 test("an app window closes itself, returns where it was, and cancels when closed", async (t) => {
-  const screen = await desktop(t);
-  const on = machine(t, { DISPLAY: screen.display, FEEDBACK_BROWSER: "" });
-  writeFileSync(join(on.home, "google-chrome"), `#!/bin/sh\n${offlineChromium()}\n`, {
-    mode: 0o755,
-  });
-  on.env.PATH = `${on.home}:${on.env.PATH}`;
-  const windows = (name: string) =>
-    screen.x("search", "--onlyvisible", "--name", name).catch(() => "");
-  async function appears() {
-    const id = (await until(() => windows("Waiting for your reply"), 60_000)).trim();
-    await sleep(1000);
-    return id;
-  }
+  const { screen, on, appears, gone } = await appWindow(t);
   const place = async (id: string) => (await screen.x("getwindowgeometry", id)).replace(id, "");
 
-  const answered = (await connect(t, { on })).ask("First");
-  const first = await appears();
-  await screen.x(
-    "windowsize",
-    "--sync",
-    first,
-    "700",
-    "500",
-    "windowmove",
-    "--sync",
-    first,
-    "200",
-    "150",
-  );
+  const answered = (await connect(t, { on })).ask(from("first"));
+  const first = await appears("Waiting.*first");
+  await screen.x("windowsize", "--sync", first, "700", "500");
+  await screen.x("windowmove", "--sync", first, "200", "150");
   await sleep(1000);
   const chosen = await place(first);
   await screen.key("y", "ctrl+Return");
   assert.equal(await responseOf(answered), "y");
-  await until(async () => !(await windows("askback|Waiting")));
+  await gone();
 
-  const closed = (await connect(t, { on })).ask("Second");
-  assert.equal(await place(await appears()), chosen);
+  const closed = (await connect(t, { on })).ask(from("second"));
+  assert.equal(await place(await appears("Waiting.*second")), chosen);
   await screen.key("alt+F4");
   assert.deepEqual((await closed).structuredContent, CANCELLED);
+});
+
+test("queued questions follow each other in one window, through a reload too", async (t) => {
+  const { screen, on, appears, gone } = await appWindow(t);
+  const server = await connect(t, { on });
+  const calls = ["a", "b", "c"].map((name) => ({ name, result: server.ask(from(`shop-${name}`)) }));
+  for (const { name, result } of calls) {
+    await appears(`Waiting.*shop-${name}`);
+    if (name === "b") {
+      await screen.key("F5");
+      await sleep(4000);
+    }
+    await screen.key(name, "ctrl+Return");
+    assert.equal(await responseOf(result), name);
+  }
+  await gone();
+  assert.equal(on.links().length, 1);
+});
+
+test("a kept window takes each next question, also after a reload", async (t) => {
+  const { screen, on, appears, prefer } = await appWindow(t);
+  prefer({ keep_open: true });
+  const server = await connect(t, { on });
+  for (const name of ["a", "b", "c"]) {
+    const result = server.ask(from(`shop-${name}`));
+    await appears(`Waiting.*shop-${name}`);
+    await screen.key(name, "ctrl+Return");
+    assert.equal(await responseOf(result), name);
+    await appears("^askback$");
+    if (name === "b") {
+      await screen.key("F5");
+      await sleep(2000);
+    }
+  }
+  assert.equal(on.links().length, 1);
 });

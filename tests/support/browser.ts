@@ -36,7 +36,28 @@ export async function closeBrowser(): Promise<void> {
   await (await shared)?.close();
 }
 
-/** A browser profile of its own. A script error in any of its pages fails the test. */
+/**
+ * A test's tab may not close itself, as an app window may. So this stands in for the closing, and
+ * throws if the page goes on to do anything but say that it is finished.
+ */
+function watchClosing(): void {
+  const check = () => {
+    const news = document.querySelector("footer [role=status]")?.textContent ?? "";
+    if (!/You can close this window|可以关闭此窗口/.test(news)) {
+      throw new Error(`unexpected window.close(), and then the page said "${news}"`);
+    }
+  };
+  window.close = () => {
+    setTimeout(check);
+    new MutationObserver(() => setTimeout(check)).observe(document.body, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
+  };
+}
+
+/** A browser profile of its own. A script error or an untimely close in it fails the test. */
 export async function profile(t: Scope, options: BrowserContextOptions = {}) {
   shared ??= launchChromium();
   const context = await (await shared).newContext({
@@ -46,6 +67,7 @@ export async function profile(t: Scope, options: BrowserContextOptions = {}) {
     ...options,
   });
   context.setDefaultTimeout(20_000);
+  await context.addInitScript(watchClosing);
   const errors: Error[] = [];
   context.on("weberror", (error) => errors.push(error.error()));
   t.after(async () => {

@@ -153,9 +153,15 @@ pub fn hear(app: Shared, status: Status) {
         Some(next) if can_move_on(app) && !MOVING_ON.replace(true) => {
             spawn_local(move_on(app, next))
         }
-        None if outcome.is_chosen() && !status.stay => super::window::close(),
+        None if outcome.is_chosen() && !has_more_to_do(app, &status) => super::window::close(),
         _ => {}
     }
+}
+
+/// The host lets a window go once it has fetched the next question, and doesn't yet know a kept
+/// one that was reloaded. Neither is finished.
+fn has_more_to_do(app: Shared, status: &Status) -> bool {
+    status.stay || MOVING_ON.get() || (app.keeps_open() && !status.stopping)
 }
 
 fn count_down(app: Shared, deadline: f64) {
