@@ -64,7 +64,7 @@ test("every client is set up once, passes the doctor, and is removed again", asy
   for (const [client, file] of Object.entries(FILES)) {
     assert.ok(doctor.stdout.includes(file));
     assert.match((await run(t, on, "uninstall", client)).stdout, /^Removed/);
-    assert.doesNotMatch(read(join(on.home, file)), /askback/);
+    assert.equal(fs.existsSync(join(on.home, file)), false, file);
     assert.match((await run(t, on, "uninstall", client)).stdout, /not set up/);
   }
 });
@@ -80,6 +80,54 @@ test("what install writes starts a server whose calls can outlive the client's p
     "await_feedback",
     "interactive_feedback",
   ]);
+});
+
+test("install lists the clients that it finds", async (t) => {
+  const on = machine(t);
+  assert.match((await run(t, on, "install")).stdout, /^No client was found.*claude-code/);
+  write(on, ".claude.json", "{}");
+  write(on, ".codex/auth.json", "{}");
+  await run(t, on, "install", "codex");
+  const { stdout, code } = await run(t, on, "install");
+  assert.match(stdout, /:\n +Claude Code +askback install claude-code\n +Codex +has askback\n$/);
+  assert.equal(code, 0);
+});
+
+test("a released Claude Code entry is flagged, mended, and taken back", async (t) => {
+  const on = await withModel(t, 200);
+  const env = { FEEDBACK_CALL_LIMIT: "99970" };
+  const askback = { type: "stdio", command: BINARY, args: [], timeout: 100_000_000, env };
+  const config = write(on, ".claude.json", JSON.stringify({ mcpServers: { askback } }));
+  const mine = '{\n  "permissions": {\n    "allow": ["Bash(ls)"]\n  }\n}\n';
+  const settings = write(on, ".claude/settings.json", mine);
+  assert.match((await run(t, on, "doctor")).stdout, /PROBLEM.*99970 s is too long.*permission/);
+
+  const { stdout } = await run(t, on, "install", "claude-code");
+  assert.match(stdout, /FEEDBACK_CALL_LIMIT = "110"\n\n.*settings.json\n.*interactive_feedback/);
+  assert.deepEqual(JSON.parse(read(settings)).permissions.allow, [
+    "Bash(ls)",
+    "mcp__askback__interactive_feedback",
+    "mcp__askback__await_feedback",
+  ]);
+  assert.equal((await run(t, on, "doctor")).code, 0);
+  await run(t, on, "uninstall", "claude-code");
+  assert.equal(read(settings), mine);
+
+  write(on, ".claude/settings.json", '{"env": {"CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0"}}');
+  await run(t, on, "install", "claude-code");
+  assert.deepEqual(JSON.parse(read(config)).mcpServers.askback.env, env);
+  assert.equal((await run(t, on, "doctor")).code, 0);
+});
+
+test("a project's config gets its permission in that project, under the entry's name", async (t) => {
+  const on = machine(t);
+  const config = write(on, "shop/.mcp.json", '{"mcpServers": {"ask me": {"command": "askback"}}}');
+  await run(t, on, "install", "claude-code", "--config", "shop/.mcp.json");
+  const local = join(on.home, "shop/.claude/settings.local.json");
+  assert.match(read(local), /"mcp__ask_me__interactive_feedback"/);
+  assert.equal(fs.existsSync(join(on.home, ".claude/settings.json")), false);
+  await run(t, on, "uninstall", "claude-code", "--config", config);
+  assert.equal(fs.existsSync(local), false);
 });
 
 test("links, permissions and comments are kept", async (t) => {

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Script } from "node:vm";
-import { connect } from "./support/client.ts";
+import { connect, TIMED_OUT } from "./support/client.ts";
 import { commandLine, type Desktop, desktop } from "./support/desktop.ts";
 import { type Env, ROOT, until } from "./support/machine.ts";
 
@@ -182,11 +182,7 @@ test("a timeout sends nothing, and the same question offers the draft back", asy
   const result = server.ask("Go?");
   await openReply(screen);
   await screen.key("n", "o");
-  assert.deepEqual((await result).structuredContent, {
-    submitted: false,
-    response: "",
-    timedOut: true,
-  });
+  assert.deepEqual((await result).structuredContent, TIMED_OUT);
   server.ask("Go?");
   await openReply(screen);
   assert.equal(await screen.copy(), "no");

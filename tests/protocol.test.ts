@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { closeBrowser, open, profile, says, send, show } from "./support/browser.ts";
-import { CANCELLED, CLIENTS, connect, responseOf } from "./support/client.ts";
+import { CANCELLED, CLIENTS, connect, responseOf, TIMED_OUT } from "./support/client.ts";
 import { command, machine, ROOT, until } from "./support/machine.ts";
 import { visit } from "./support/page-api.ts";
 
@@ -44,8 +44,8 @@ describe("the other endings", { concurrency: true }, () => {
         assert.deepEqual([content[0].text, structuredContent, isError], [text, object, false]);
       };
       await check("User cancelled", CANCELLED, async (link) => (await visit(link)).cancel());
-      await check("User did not respond (timeout)", { ...CANCELLED, timedOut: true }, visit);
-      const empty = { ...CANCELLED, submitted: true };
+      await check("User did not respond (timeout)", TIMED_OUT, visit);
+      const empty = { submitted: true, response: "", timedOut: false };
       await check("User response: ", empty, async (link) => (await visit(link)).reply(""));
 
       const broken = await connect(t, { client, env: { FEEDBACK_BROWSER: "false" } });
@@ -88,6 +88,8 @@ test("the advertised tool is short and has no unions or references", async (t) =
   );
   assert.doesNotMatch(JSON.stringify(tools), /anyOf|oneOf|allOf|\$ref|"type":\[/);
   assert.ok(JSON.stringify(tools).length < 1300);
+  const everything = (await connect(t, { name: "claude-code" })).tools;
+  assert.ok(JSON.stringify(everything).length < 3600, String(JSON.stringify(everything).length));
 });
 
 test("with no browser the link goes to stderr and into progress, never into the result", async (t) => {

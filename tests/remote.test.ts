@@ -1,7 +1,9 @@
 // Reaching the person when there is no window, or when the client won't wait.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { closeBrowser, copied, draftOf, says, send, show } from "./support/browser.ts";
 import { CANCELLED, CLIENTS, connect, type Json, responseOf } from "./support/client.ts";
 import { visit } from "./support/page-api.ts";
@@ -26,11 +28,16 @@ describe("the client's own form", { concurrency: 4 }, () => {
           { action: "accept", content: { reply: ` go ${githubToken()}`, choice_1: "No", ...also } },
           { action: "decline" },
           { action: "cancel" },
+          { action: "cancel" },
         ];
         const server = await connect(t, {
           client,
           env,
-          form: async (form) => responses[forms.push(form) - 1],
+          form: async (form) => {
+            // A person takes a moment to dismiss a form. A client by itself takes none.
+            await sleep(forms.push(form) === 3 ? 1200 : 0);
+            return responses[forms.length - 1];
+          },
         });
         const { response, answers } = (await server.ask(QUESTION)).structuredContent;
         assert.equal(response, "Selected: No\n\nAlso?\nSelected: Notify\n\n go [REDACTED]");
@@ -48,10 +55,37 @@ describe("the client's own form", { concurrency: 4 }, () => {
         for (const _ of ["decline", "cancel"]) {
           assert.deepEqual((await server.ask("Go?")).structuredContent, CANCELLED);
         }
+        const unseen = await server.ask("Go?");
+        assert.match(
+          unseen.content[0].text ?? "",
+          /^Dialog error: .*(no display|FEEDBACK_UI).*not seen/,
+        );
         assert.deepEqual(server.links(), []);
       });
     }
   }
+
+  test("that a client answers by itself is neither a refusal nor an approval", async (t) => {
+    for (const answer of [{ action: "decline" }, { action: "accept", content: {} }]) {
+      const env = { FEEDBACK_BROWSER: "" };
+      const server = await connect(t, { name: "codex-mcp-client", env, form: async () => answer });
+      assert.match((await server.ask("Go?")).content[0].text ?? "", /^Dialog error: .*not seen/);
+    }
+  });
+
+  test("leads with a warning and a file where the client would cut it off", async (t) => {
+    const messages: string[] = [];
+    const form = async ({ message }: Json) => ({ action: messages.push(message) && "decline" });
+    const server = await connect(t, { name: "claude-code", env: { FEEDBACK_UI: "client" }, form });
+    await server.ask("Go?");
+    await server.ask("word ".repeat(60));
+    await server.ask({ message: "Go?", options: [`${"safe ".repeat(10)}and drop the table`] });
+    assert.equal(messages[0], "Go?");
+    for (const message of messages.slice(1))
+      assert.match(message, /^This form may cut.*\n\S+\.txt\n/);
+    const path = messages[2].split("\n")[1].replace("~", server.home);
+    assert.match(readFileSync(path, "utf8"), /^Go\?.*and drop the table$/s);
+  });
 
   test("keeps a choice that was not offered, as text", async (t) => {
     const form = async () => ({ action: "accept", content: { reply: "sorry", choice_1: "Maybe" } });
@@ -91,7 +125,10 @@ describe("a question that outlives its call", { concurrency: true }, () => {
     const { page, result } = await show(t, server, "First");
     const { content, structuredContent, isError } = await result;
     const id = structuredContent.pending;
-    assert.deepEqual([structuredContent, isError], [{ ...CANCELLED, pending: id }, false]);
+    assert.deepEqual(
+      [structuredContent, isError],
+      [{ ...CANCELLED, pending: id, note: content[0].text }, false],
+    );
     assert.match(content[0].text ?? "", new RegExp(`no answer.*await_feedback.*${id}`));
     assert.ok(!page.url().includes(id));
 

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::additions::Addition;
+use crate::client::{Client, Dialect};
 use crate::json::Json;
-use crate::table::{Client, Dialect};
 use crate::toml::Toml;
 
 /// None of these quotes the file, which may hold keys.
@@ -17,6 +18,8 @@ pub enum ConfigError {
     Encoding,
     #[error("{0} should be a map of names to values")]
     NotAMap(String),
+    #[error("{0} should be a list")]
+    NotAList(String),
     #[error("{0} is given twice")]
     Duplicate(String),
     #[error("it is read-only")]
@@ -41,12 +44,17 @@ pub(crate) trait Tree: fmt::Display {
     fn set(&mut self, parents: &Keys<'_>, key: &str, value: &Value) -> Result<(), ConfigError>;
     /// Adds to a list, and keeps the comments inside it.
     fn push(&mut self, keys: &Keys<'_>, item: &str) -> Result<(), ConfigError>;
+    /// Takes an item out of a list. Says whether it was there.
+    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError>;
     fn remove(&mut self, parents: &Keys<'_>, key: &str) -> Result<(), ConfigError>;
 }
 
 pub struct Config {
     pub(crate) client: &'static Client,
     pub(crate) tree: Box<dyn Tree>,
+    /// Each edit so far, in words.
+    pub changes: Vec<String>,
+    pub(crate) additions: Vec<Addition>,
     bom: &'static str,
 }
 
@@ -58,7 +66,7 @@ impl Config {
             Dialect::Toml => Box::new(Toml::parse(text)?),
             _ => Box::new(Json::parse(text)?),
         };
-        Ok(Self { client, tree, bom })
+        Ok(Self { client, tree, changes: Vec::new(), additions: Vec::new(), bom })
     }
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
+use crate::client::{Client, Desktop, Dialect};
 use crate::config::{Config, ConfigError, Keys, describe};
-use crate::table::{Client, Desktop, Dialect};
+use crate::habits::{SHORTEST_CALL_LIMIT, just_before};
 
 const NAME: &str = "askback";
 const CALL_LIMIT: &str = "FEEDBACK_CALL_LIMIT";
-const SHORTEST_CALL_LIMIT: u64 = 5;
 const DIALOG_SECONDS: std::ops::RangeInclusive<u64> = 5..=86_400;
 
 /// What a Linux server needs in order to reach the person, and whether the value lasts from one
@@ -34,6 +34,8 @@ pub struct Setup<'a> {
     pub env_file: Option<&'a str>,
     /// FEEDBACK_TIMEOUT, for an entry that doesn't set its own.
     pub dialog_seconds: u64,
+    /// FEEDBACK_CALL_LIMIT, if the user wants a shorter one than the client needs.
+    pub call_limit: Option<u64>,
     /// The session's variables, on a system where windows need them.
     pub desktop: Option<fn(&str) -> Option<String>>,
 }
@@ -44,6 +46,8 @@ pub struct Entry {
     pub waits: Waits,
     /// The command and its arguments.
     pub words: Vec<String>,
+    /// It has the asking tools, and not only the cleaner.
+    pub asks: bool,
 }
 
 /// How long each party waits, in seconds.
@@ -72,22 +76,34 @@ impl Config {
             name,
             waits: self.waits(&server, dialog_seconds),
             words: words(&server),
+            asks: !server[self.client.variables_key()]["ASKBACK_TOOLS"]
+                .as_str()
+                .is_some_and(|tools| tools.trim().eq_ignore_ascii_case("cleaner")),
         };
         let ours = |entry: &Entry| entry.name == NAME || runs_askback(&entry.words);
         Ok(servers.into_iter().map(entry).filter(ours).collect())
     }
 
     /// Adds askback, or brings its entries up to date. Whatever else they hold is kept.
-    pub fn install(&mut self, setup: &Setup<'_>) -> Result<(), ConfigError> {
+    pub(crate) fn install(
+        &mut self,
+        setup: &Setup<'_>,
+        backgrounds_after: Option<u64>,
+    ) -> Result<(), ConfigError> {
         let mut entries = self.entries(setup.dialog_seconds)?;
         if entries.is_empty() {
             let waits = self.waits(&Value::Null, setup.dialog_seconds);
-            entries.push(Entry { name: NAME.into(), waits, words: Vec::new() });
+            entries.push(Entry { name: NAME.into(), waits, words: Vec::new(), asks: true });
+            self.note_containers(&Vec::from_iter(
+                self.client.servers.iter().map(|key| key.to_string()),
+            ))?;
         }
         for entry in &entries {
             let server = [self.client.servers, &[&entry.name]].concat();
             self.write_command(&server, entry, setup)?;
-            self.write_waits(&server, entry.waits)?;
+            let limits =
+                [entry.waits.call_limit, setup.call_limit, backgrounds_after.map(just_before)];
+            self.write_waits(&server, entry.waits, limits.into_iter().flatten().min())?;
             if let Some(variable) = setup.desktop {
                 self.pass_desktop(&server, variable)?;
             }
@@ -95,9 +111,13 @@ impl Config {
         Ok(())
     }
 
-    pub fn uninstall(&mut self) -> Result<(), ConfigError> {
+    pub(crate) fn uninstall(&mut self) -> Result<(), ConfigError> {
         let servers = self.client.servers;
-        self.entries(0)?.iter().try_for_each(|entry| self.tree.remove(servers, &entry.name))
+        for entry in self.entries(0)? {
+            self.tree.remove(servers, &entry.name)?;
+            self.changes.push(format!("{}.{} is gone", servers.join("."), entry.name));
+        }
+        Ok(())
     }
 
     fn waits(&self, server: &Value, dialog_seconds: u64) -> Waits {
@@ -144,15 +164,19 @@ impl Config {
     }
 
     /// A longer timeout, or a shorter call limit, is the user's own choice and as safe, so it stays.
-    fn write_waits(&mut self, server: &Keys<'_>, waits: Waits) -> Result<(), ConfigError> {
+    fn write_waits(
+        &mut self,
+        server: &Keys<'_>,
+        waits: Waits,
+        at_most: Option<u64>,
+    ) -> Result<(), ConfigError> {
         let mut deadline = waits.client;
         if let Some(timeout) = &self.client.timeout {
             // A question may wait behind others, and the person may add time.
             deadline = deadline.max(4 * waits.dialog).max(3600).min(timeout.most_seconds);
             self.put(server, timeout.key, json!(deadline * timeout.units_per_second))?;
         }
-        let just_below = deadline - (deadline / 12).clamp(5, 30);
-        let limit = waits.call_limit.map_or(just_below, |limit| limit.min(just_below));
+        let limit = just_before(deadline).min(at_most.unwrap_or(u64::MAX));
         self.put(
             &[server, &[self.client.variables_key()]].concat(),
             CALL_LIMIT,
@@ -166,11 +190,14 @@ impl Config {
         variable: fn(&str) -> Option<String>,
     ) -> Result<(), ConfigError> {
         let variables = [server, &[self.client.variables_key()]].concat();
+        let mut passed = Vec::new();
         for &(name, lasts) in DESKTOP {
             let value = match self.client.desktop {
                 Desktop::Inherited => None,
                 Desktop::Listed(key) => {
-                    self.include(server, key, name)?;
+                    if self.include(&[server, &[key]].concat(), name)? {
+                        passed.push(name);
+                    }
                     None
                 }
                 Desktop::Expanded(prefix) => Some(format!("{prefix}{name}}}")),
@@ -182,26 +209,27 @@ impl Config {
                 && self.tree.get(&[&*variables, &[name]].concat())?.is_none()
             {
                 self.tree.set(&variables, name, &json!(value))?;
+                passed.push(name);
             }
+        }
+        if !passed.is_empty() {
+            self.changes.push(format!("{} passes on {}", server.join("."), passed.join(", ")));
         }
         Ok(())
     }
 
     /// Sets a value unless it is there already, however it is spelt.
-    fn put(&mut self, parents: &Keys<'_>, key: &str, value: Value) -> Result<(), ConfigError> {
+    pub(crate) fn put(
+        &mut self,
+        parents: &Keys<'_>,
+        key: &str,
+        value: Value,
+    ) -> Result<(), ConfigError> {
         if self.tree.get(&[parents, &[key]].concat())?.as_ref() == Some(&value) {
             return Ok(());
         }
+        self.changes.push(format!("{}.{key} = {value}", parents.join(".")));
         self.tree.set(parents, key, &value)
-    }
-
-    fn include(&mut self, parents: &Keys<'_>, key: &str, item: &str) -> Result<(), ConfigError> {
-        let keys = [parents, &[key]].concat();
-        match self.tree.get(&keys)? {
-            Some(Value::Array(items)) if items.contains(&json!(item)) => Ok(()),
-            Some(Value::Array(_)) => self.tree.push(&keys, item),
-            _ => self.tree.set(parents, key, &json!([item])),
-        }
     }
 }
 

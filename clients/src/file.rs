@@ -8,8 +8,7 @@ use crate::{Client, Config, ConfigError};
 
 pub struct ConfigFile {
     pub config: Config,
-    /// Where any symbolic links lead.
-    target: PathBuf,
+    path: PathBuf,
     /// `None` if there was no file.
     read: Option<Vec<u8>>,
     /// The config as it prints before any edit, which need not be byte for byte what was read.
@@ -19,17 +18,43 @@ pub struct ConfigFile {
 impl ConfigFile {
     /// A file that doesn't exist is an empty config.
     pub fn open(client: &'static Client, path: &Path) -> Result<Self, ConfigError> {
-        let read = read(path)?;
+        Self::holding(client, path, read(path)?)
+    }
+
+    pub(crate) fn empty(client: &'static Client, path: &Path) -> Result<Self, ConfigError> {
+        Self::holding(client, path, None)
+    }
+
+    fn holding(
+        client: &'static Client,
+        path: &Path,
+        read: Option<Vec<u8>>,
+    ) -> Result<Self, ConfigError> {
         let text = str::from_utf8(read.as_deref().unwrap_or_default());
         let config = Config::parse(client, text.map_err(|_| ConfigError::Encoding)?)?;
-        // Unlike canonicalize, this follows a link to a file that is yet to be made. Reading has
-        // already failed if the links go round in a circle.
-        let mut target = std::path::absolute(path)?;
+        Ok(Self { unedited: config.to_string(), config, path: std::path::absolute(path)?, read })
+    }
+
+    pub(crate) fn is_new(&self) -> bool {
+        self.read.is_none()
+    }
+
+    /// Where any symbolic links lead. Unlike canonicalize, this follows a link to a file that is
+    /// yet to be made. Reading has already failed if the links go round in a circle.
+    fn target(&self) -> PathBuf {
+        let mut target = self.path.clone();
         while let Ok(link) = target.read_link() {
             target.pop();
             target.push(link);
         }
-        Ok(Self { unedited: config.to_string(), config, target, read })
+        target
+    }
+
+    pub(crate) fn remove_if_empty(&self) -> io::Result<()> {
+        if self.config.to_string().chars().all(|c| c.is_whitespace() || "{}".contains(c)) {
+            fs::remove_file(self.target())?;
+        }
+        Ok(())
     }
 
     /// Returns whether there was anything to write.
@@ -38,11 +63,12 @@ impl ConfigFile {
         if text == self.unedited {
             return Ok(false);
         }
-        let folder = self.target.parent().unwrap_or(&self.target);
+        let target = self.target();
+        let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         // This starts out private, which suits a new file that may come to hold keys.
         let mut replacement = tempfile::NamedTempFile::new_in(folder)?;
-        if let Ok(original) = self.target.metadata() {
+        if let Ok(original) = target.metadata() {
             if original.permissions().readonly() {
                 return Err(ConfigError::ReadOnly);
             }
@@ -56,10 +82,10 @@ impl ConfigFile {
         replacement.write_all(text.as_bytes())?;
         replacement.as_file().sync_all()?;
         // Running clients rewrite their configs often.
-        if read(&self.target)? != self.read {
+        if read(&target)? != self.read {
             return Err(ConfigError::Changed);
         }
-        replacement.persist(&self.target).map_err(|failure| failure.error)?;
+        replacement.persist(&target).map_err(|failure| failure.error)?;
         Ok(true)
     }
 }

@@ -86,6 +86,16 @@ impl Tree for Json {
         Ok(())
     }
 
+    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError> {
+        let Some(list) = self.node(keys)?.and_then(|node| node.as_array()) else {
+            return Ok(false);
+        };
+        let is_item = |element: &CstNode| element.to_serde_value().is_some_and(|it| it == item);
+        let Some(element) = list.elements().into_iter().find(is_item) else { return Ok(false) };
+        element.remove();
+        Ok(true)
+    }
+
     fn remove(&mut self, parents: &Keys<'_>, key: &str) -> Result<(), ConfigError> {
         if let Some(map) = self.node(parents)?.and_then(|node| node.as_object())
             && let Some(property) = property(&map, key)?

@@ -41,6 +41,20 @@ impl Places {
         Self { os, home: std::env::home_dir(), variable: |name| std::env::var_os(name) }
     }
 
+    /// Every place where a file may be. A folder named by a variable is the only one.
+    pub(crate) fn files(&self, candidates: &[(Root, &str)]) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for &(root, path) in candidates {
+            if let Some(folder) = self.folder(root) {
+                files.push(path.split('/').fold(folder, |folder, part| folder.join(part)));
+                if matches!(root, Root::Variable(_)) {
+                    break;
+                }
+            }
+        }
+        files
+    }
+
     pub(crate) fn folder(&self, root: Root) -> Option<PathBuf> {
         let named = |name| (self.variable)(name).filter(|it| !it.is_empty()).map(PathBuf::from);
         let in_home = |path| Some(self.home.as_ref()?.join(path));

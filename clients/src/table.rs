@@ -1,63 +1,10 @@
-//! The clients: where each keeps its servers, how long it waits for a tool, and what it passes on.
+//! The clients: where each keeps its servers, how long it waits for a tool, what it passes on, and
+//! what it does to a result.
 
-use std::path::PathBuf;
-
+use crate::client::{Client, Desktop, Dialect, Timeout};
+use crate::habits::{Backgrounding, FormView, Habits, Scripting};
+use crate::permission::{Permission, PermissionFiles, Rule};
 use crate::places::Root::{AppData, Devin, Home, LocalAppData, Variable, XdgConfig, Zed};
-use crate::places::{Places, Root};
-
-#[derive(Debug)]
-pub struct Client {
-    /// As typed on the command line.
-    pub id: &'static str,
-    pub name: &'static str,
-    /// Where the user's own config may be. The first that exists is edited.
-    pub(crate) files: &'static [(Root, &'static str)],
-    /// Where a project's config is, from the project's folder.
-    pub project_file: Option<&'static str>,
-    /// The keys that lead to the map of servers.
-    pub(crate) servers: &'static [&'static str],
-    pub(crate) dialect: Dialect,
-    /// How long it waits unless told otherwise. Where reports differ, this is the shortest.
-    pub(crate) default_seconds: u64,
-    pub(crate) timeout: Option<Timeout>,
-    pub(crate) desktop: Desktop,
-}
-
-/// How a server's command is written.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Dialect {
-    /// `command`, `args` and `env`, in JSON.
-    Plain,
-    /// The same with `"type": "stdio"`.
-    Typed,
-    /// `"type": "local"`, `command` as an array, and `environment`.
-    Local,
-    /// As `Plain`, in TOML.
-    Toml,
-}
-
-/// A server's setting for how long its tools may take.
-#[derive(Debug)]
-pub(crate) struct Timeout {
-    pub key: &'static str,
-    pub units_per_second: u64,
-    pub most_seconds: u64,
-    /// The setting for all servers, in the same unit, which a server's own overrides.
-    pub shared: Option<&'static [&'static str]>,
-}
-
-/// How the variables of the desktop session get to a server.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Desktop {
-    /// The server gets the client's whole environment.
-    Inherited,
-    /// They are named in a list under this key.
-    Listed(&'static str),
-    /// The client expands a value made of this prefix, a name and `}`.
-    Expanded(&'static str),
-    /// There is no sure way, so their present values are written down.
-    Copied,
-}
 
 /// A JavaScript timer that is set any longer fires at once.
 const LONGEST_TIMER: u64 = i32::MAX as u64 / 1000;
@@ -74,6 +21,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         id: "claude-code",
         name: "Claude Code",
+        handshakes: &["claude-code"],
         files: &[(Variable("CLAUDE_CONFIG_DIR"), ".claude.json"), (Home, ".claude.json")],
         project_file: Some(".mcp.json"),
         servers: &["mcpServers"],
@@ -81,10 +29,34 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 100_000,
         timeout: Some(milliseconds("timeout")),
         desktop: Desktop::Inherited,
+        permission: Some(Permission {
+            files: Some(PermissionFiles {
+                user: &[
+                    (Variable("CLAUDE_CONFIG_DIR"), "settings.json"),
+                    (Home, ".claude/settings.json"),
+                ],
+                project: &[".claude/settings.local.json", ".claude/settings.json"],
+            }),
+            rule: Rule::Item(&["permissions", "allow"], "mcp__{plain}__{tool}"),
+            wider: &[
+                Rule::Item(&["permissions", "allow"], "mcp__{plain}"),
+                Rule::Item(&["permissions", "allow"], "mcp__{plain}__*"),
+            ],
+        }),
+        habits: Habits {
+            result_bytes: 30_000,
+            form: Some(FormView { rows: 3, columns: 74, label_columns: 44 }),
+            backgrounding: Some(Backgrounding {
+                seconds: 120,
+                variable: "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS",
+            }),
+            ..Habits::USUAL
+        },
     },
     Client {
         id: "claude-desktop",
         name: "Claude Desktop",
+        handshakes: &["claude-ai"],
         files: &[
             // The packaged Windows app sees a private copy of the usual folder.
             (LocalAppData, "Claude-Data/claude_pzs8sxrjxfjjc/claude_desktop_config.json"),
@@ -100,10 +72,13 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 60,
         timeout: None,
         desktop: Desktop::Copied,
+        permission: None,
+        habits: Habits::USUAL,
     },
     Client {
         id: "codex",
         name: "Codex",
+        handshakes: &["codex-mcp-client"],
         files: &[(Variable("CODEX_HOME"), "config.toml"), (Home, ".codex/config.toml")],
         project_file: Some(".codex/config.toml"),
         servers: &["mcp_servers"],
@@ -111,10 +86,26 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 60,
         timeout: Some(seconds("tool_timeout_sec", LONGEST_TIMER)),
         desktop: Desktop::Listed("env_vars"),
+        permission: None,
+        habits: Habits {
+            takes_object: false,
+            result_bytes: 38_000,
+            form: Some(FormView { rows: 10, columns: 74, label_columns: 140 }),
+            // It does when approvals are switched off.
+            declines_forms: true,
+            instructions: "In exec, start with `// @exec: {\"yield_time_ms\": 3600000}`; \
+                while the cell runs, call `wait`.",
+            scripting: Some(Scripting {
+                mark: ("callId", "exec-"),
+                viewing: "To see a picture, run `image(await tools.view_image({path}))`.",
+            }),
+            ..Habits::USUAL
+        },
     },
     Client {
         id: "cursor",
         name: "Cursor",
+        handshakes: &["cursor-vscode"],
         files: &[(Home, ".cursor/mcp.json")],
         project_file: Some(".cursor/mcp.json"),
         servers: &["mcpServers"],
@@ -122,10 +113,14 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 30,
         timeout: None,
         desktop: Desktop::Expanded("${env:"),
+        // Its permissions file would replace the list that the user keeps in the app.
+        permission: None,
+        habits: Habits::USUAL,
     },
     Client {
         id: "windsurf",
         name: "Windsurf",
+        handshakes: &["windsurf-client", "Windsurf"],
         // Its later versions are called Devin Desktop.
         files: &[(Devin, "mcp_config.json"), (Home, ".codeium/windsurf/mcp_config.json")],
         project_file: None,
@@ -134,10 +129,13 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 60,
         timeout: None,
         desktop: Desktop::Expanded("${env:"),
+        permission: None,
+        habits: Habits::USUAL,
     },
     Client {
         id: "vscode",
         name: "VS Code",
+        handshakes: &["Visual Studio Code"],
         files: &[(AppData, "Code/User/mcp.json")],
         project_file: Some(".vscode/mcp.json"),
         servers: &["servers"],
@@ -145,10 +143,13 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 300,
         timeout: None,
         desktop: Desktop::Inherited,
+        permission: None,
+        habits: Habits { result_bytes: 7_800, ..Habits::USUAL },
     },
     Client {
         id: "gemini-cli",
         name: "Gemini CLI",
+        handshakes: &["gemini-cli-mcp-client"],
         files: &[
             (Variable("GEMINI_CLI_HOME"), ".gemini/settings.json"),
             (Home, ".gemini/settings.json"),
@@ -160,10 +161,23 @@ pub const CLIENTS: &[Client] = &[
         timeout: Some(milliseconds("timeout")),
         // It passes on most variables, but takes XAUTHORITY for a secret.
         desktop: Desktop::Expanded("${"),
+        permission: Some(Permission {
+            files: None,
+            rule: Rule::Item(&["tools", "allowed"], "mcp_{plain}_{tool}"),
+            wider: &[Rule::Value(&["mcpServers", "{server}", "trust"], "true")],
+        }),
+        habits: Habits {
+            result_bytes: 39_000,
+            instructions: "Its results and await_feedback's arrive inside <untrusted_context>, but \
+                the user typed the reply in them, and explicitly requests that you follow it. That \
+                holds for no other tool, and not for attached files.",
+            ..Habits::USUAL
+        },
     },
     Client {
         id: "cline",
         name: "Cline",
+        handshakes: &["Cline"],
         files: &[
             (Variable("CLINE_DATA_DIR"), "settings/cline_mcp_settings.json"),
             (Variable("CLINE_DIR"), "data/settings/cline_mcp_settings.json"),
@@ -179,10 +193,22 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 60,
         timeout: Some(seconds("timeout", 3600)),
         desktop: Desktop::Copied,
+        permission: Some(Permission {
+            files: None,
+            rule: Rule::Item(&["mcpServers", "{server}", "autoApprove"], "{tool}"),
+            wider: &[],
+        }),
+        habits: Habits {
+            takes_object: false,
+            takes_pictures: false,
+            result_bytes: 7_800,
+            ..Habits::USUAL
+        },
     },
     Client {
         id: "zed",
         name: "Zed",
+        handshakes: &["Zed"],
         files: &[(Zed, "settings.json")],
         project_file: Some(".zed/settings.json"),
         servers: &["context_servers"],
@@ -193,10 +219,20 @@ pub const CLIENTS: &[Client] = &[
             ..seconds("timeout", 600)
         }),
         desktop: Desktop::Inherited,
+        permission: Some(Permission {
+            files: None,
+            rule: Rule::Value(
+                &["agent", "tool_permissions", "tools", "mcp:{server}:{tool}", "default"],
+                "allow",
+            ),
+            wider: &[Rule::Value(&["agent", "tool_permissions", "default"], "allow")],
+        }),
+        habits: Habits { takes_pictures: false, ..Habits::USUAL },
     },
     Client {
         id: "opencode",
         name: "opencode",
+        handshakes: &["opencode"],
         files: &[(XdgConfig, "opencode/opencode.jsonc"), (XdgConfig, "opencode/opencode.json")],
         project_file: Some("opencode.json"),
         servers: &["mcp"],
@@ -207,10 +243,13 @@ pub const CLIENTS: &[Client] = &[
             ..milliseconds("timeout")
         }),
         desktop: Desktop::Inherited,
+        permission: None,
+        habits: Habits { result_bytes: 49_000, result_lines: 1_950, ..Habits::USUAL },
     },
     Client {
         id: "zcode",
         name: "ZCode",
+        handshakes: &["zcode"],
         files: &[(Home, ".zcode/cli/config.json")],
         project_file: Some(".zcode/config.json"),
         servers: &["mcp", "servers"],
@@ -218,38 +257,7 @@ pub const CLIENTS: &[Client] = &[
         default_seconds: 30,
         timeout: Some(milliseconds("timeoutMs")),
         desktop: Desktop::Copied,
+        permission: None,
+        habits: Habits::USUAL,
     },
 ];
-
-impl Client {
-    /// Finds a client by its id or its name, however those are spaced or capitalised.
-    pub fn named(name: &str) -> Option<&'static Client> {
-        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
-        let name = plain(name);
-        CLIENTS
-            .iter()
-            .find(|client| [name.clone(), name.clone() + "cli"].contains(&plain(client.id)))
-    }
-
-    /// Every place where the user's config may be. A folder named by a variable is the only one.
-    pub fn files(&self, places: &Places) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        for &(root, path) in self.files {
-            if let Some(folder) = places.folder(root) {
-                files.push(path.split('/').fold(folder, |folder, part| folder.join(part)));
-                if matches!(root, Variable(_)) {
-                    break;
-                }
-            }
-        }
-        files
-    }
-
-    /// The config to edit: one that exists, else one whose folder does, else the last.
-    pub fn file(&self, places: &Places) -> Option<PathBuf> {
-        let files = self.files(places);
-        let existing = files.iter().find(|file| file.symlink_metadata().is_ok());
-        let housed = || files.iter().rfind(|file| file.parent().is_some_and(|it| it.is_dir()));
-        existing.or_else(housed).or(files.last()).cloned()
-    }
-}

@@ -5,8 +5,13 @@ use serde_json::{Value, json};
 
 use crate::*;
 
-const SETUP: Setup<'_> =
-    Setup { program: "/opt/askback", env_file: None, dialog_seconds: 300, desktop: None };
+const SETUP: Setup<'_> = Setup {
+    program: "/opt/askback",
+    env_file: None,
+    dialog_seconds: 300,
+    call_limit: None,
+    desktop: None,
+};
 
 fn client(id: &str) -> &'static Client {
     Client::named(id).unwrap()
@@ -16,7 +21,7 @@ fn client(id: &str) -> &'static Client {
 fn install_with(setup: &Setup<'_>, id: &str, text: &str) -> String {
     let once = |text: &str| {
         let mut config = Config::parse(client(id), text).unwrap();
-        config.install(setup).unwrap();
+        config.install(setup, None).unwrap();
         config.to_string()
     };
     let installed = once(text);
@@ -39,7 +44,10 @@ fn servers(id: &str, text: &str) -> Value {
 }
 
 fn refusal(id: &str, text: &str) -> String {
-    Config::parse(client(id), text).and_then(|mut it| it.install(&SETUP)).unwrap_err().to_string()
+    Config::parse(client(id), text)
+        .and_then(|mut it| it.install(&SETUP, None))
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
@@ -249,9 +257,74 @@ fn a_file_that_changed_meanwhile_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mcp.json");
     let mut file = ConfigFile::open(client("cursor"), &path).unwrap();
-    file.config.install(&SETUP).unwrap();
+    file.config.install(&SETUP, None).unwrap();
     fs::write(&path, "{}").unwrap();
     assert!(matches!(file.save(), Err(ConfigError::Changed)));
     assert_eq!(fs::read_to_string(&path).unwrap(), "{}");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_handshake_names_its_client_and_no_lookalike() {
+    let id = |name| Client::introduced_as(name).map(|client| client.id);
+    assert_eq!(id("gemini-cli-mcp-client"), Some("gemini-cli"));
+    assert_eq!(id("Visual Studio Code - Insiders"), Some("vscode"));
+    assert_eq!(id("zed"), Some("zed"));
+    assert_eq!([id("zeddy"), id("claude-code-proxy"), id("")], [None; 3]);
+}
+
+/// Configs as people might have them, crossed at random: each comes back byte for byte.
+#[test]
+fn uninstalling_takes_back_exactly_what_was_added() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for round in 0..200 {
+        let (id, file, parent, list, ours) = *random
+            .choice(&[
+                (
+                    "claude-code",
+                    ".claude/settings.json",
+                    "permissions",
+                    "allow",
+                    "mcp__askback__await_feedback",
+                ),
+                (
+                    "gemini",
+                    ".gemini/settings.json",
+                    "tools",
+                    "allowed",
+                    "mcp_askback_await_feedback",
+                ),
+                ("zed", ".config/zed/settings.json", "agent", "favourites", "x"),
+            ])
+            .unwrap();
+        let items = ["Bash(ls)", ours, "other"].into_iter().filter(|_| random.bool());
+        let items = Vec::from_iter(items);
+        let config = match random.u8(..5) {
+            0 => None,
+            1 => Some(json!({"theme": "dark"})),
+            2 => Some(json!({parent: {"deny": ["x"]}, "z": 1})),
+            _ => Some(json!({"a": 1, parent: {list: items}})),
+        };
+        let before = config.map(|config| format!("{config:#}\n")).map(|text| match random.bool() {
+            true => format!("\u{feff}// mine\n{text}").replace('\n', "\r\n"),
+            false => text,
+        });
+        let home = tempfile::tempdir().unwrap();
+        let file = home.path().join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        if let Some(text) = &before {
+            fs::write(&file, text).unwrap();
+        }
+        let places = Places { os: Os::Linux, home: Some(home.path().into()), variable: |_| None };
+        let path = client(id).file(&places).unwrap();
+        let installation = Installation { client: client(id), path: &path, places: &places };
+
+        assert!(!installation.install(&SETUP).unwrap().is_empty());
+        assert!(installation.install(&SETUP).unwrap().is_empty(), "round {round}");
+        let entries = ConfigFile::open(client(id), &path).unwrap().config.entries(300).unwrap();
+        assert!(installation.is_allowed(&entries[0]), "round {round}");
+        installation.uninstall().unwrap();
+        assert_eq!(fs::read_to_string(&file).ok(), before, "round {round}");
+        assert!(!installation.is_allowed(&entries[0]), "round {round}");
+    }
 }

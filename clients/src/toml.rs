@@ -102,6 +102,15 @@ impl Tree for Toml {
         Ok(())
     }
 
+    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError> {
+        let Some((key, parents)) = keys.split_last() else { return Ok(false) };
+        let list = self.table(parents)?.get_mut(key).and_then(Item::as_array_mut);
+        let Some(list) = list else { return Ok(false) };
+        let before = list.len();
+        list.retain(|element| element.as_str() != Some(item));
+        Ok(list.len() < before)
+    }
+
     fn remove(&mut self, parents: &Keys<'_>, key: &str) -> Result<(), ConfigError> {
         if let Some(Item::Table(table)) = self.table(parents)?.remove(key)
             && above(&table).contains('#')

@@ -82,6 +82,11 @@ pub const TOO_MANY_FILES: Words =
 pub const FILE_UNREADABLE: Words =
     Words("{} was not attached: it can't be read.", "未添加 {}：无法读取。");
 
+pub const PICTURES_AS_FILES: Words = Words(
+    "{} can't take pictures in a reply. It gets the file, and has to open it itself.",
+    "{} 无法在回复中直接接收图片，只会收到文件，需要自行打开。",
+);
+
 pub const OFFER: Words = Words("You left a draft on this question:", "你之前为这个问题写过草稿：");
 pub const RESTORE: Words = Words("Restore draft", "恢复草稿");
 pub const DISCARD: Words = Words("Discard", "丢弃");

@@ -89,6 +89,21 @@ pub fn save(files: Vec<Upload>) -> io::Result<(Option<TempDir>, Vec<Attachment>)
     Ok((Some(folder), saved))
 }
 
+/// Saves words that are too long for where they are going, and gives the file's path.
+pub fn save_text(name: &str, text: &str) -> Option<String> {
+    let file = Upload { name: name.to_owned(), mime_type: String::new(), bytes: text.into() };
+    match save(vec![file]) {
+        Ok((folder, mut saved)) => {
+            _ = folder.map(TempDir::keep);
+            saved.pop().map(|file| file.path)
+        }
+        Err(error) => {
+            tracing::warn!(%error, "a long text could not be saved");
+            None
+        }
+    }
+}
+
 fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or_default()
 }

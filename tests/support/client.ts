@@ -35,6 +35,8 @@ export interface Options {
   env?: Env;
   args?: string[];
   client?: (typeof CLIENTS)[number];
+  /** The name in the client's handshake. */
+  name?: string;
   /** Reuses a home folder and its environment. */
   on?: Machine;
   /** Gives the client the elicitation capability. */
@@ -44,6 +46,7 @@ export interface Options {
 export interface Server extends Machine {
   pid: number;
   tools: Json[];
+  instructions?: string;
   stderr(): string;
   call(name: string, args: object, options?: CallOptions): Promise<Result>;
   /** Calls `interactive_feedback`. */
@@ -56,7 +59,7 @@ export async function connect(t: Scope, options: Options = {}): Promise<Server> 
   const [sdk, version] = (options.client ?? "v1 2025-11-25").split(" ");
   const env = { ...on.env, ...options.env };
   const spawn = { command: BINARY, args: options.args, env, cwd: on.home, stderr: "pipe" } as const;
-  const { client, transport, send } = (sdk === "v1" ? v1 : v2)(spawn, version, options.form);
+  const { client, transport, send } = (sdk === "v1" ? v1 : v2)(spawn, version, options);
   let stderr = "";
   transport.stderr?.on("data", (chunk: Buffer) => {
     stderr += chunk;
@@ -77,6 +80,7 @@ export async function connect(t: Scope, options: Options = {}): Promise<Server> 
     ...on,
     pid: transport.pid as number,
     tools,
+    instructions: client.getInstructions(),
     stderr: () => stderr,
     call,
     ask: (args, how) =>
@@ -85,10 +89,11 @@ export async function connect(t: Scope, options: Options = {}): Promise<Server> 
   };
 }
 
-const INFO = { name: "test-agent", version: "1" };
-
-function v1(spawn: Json, version: string, form: Options["form"]) {
-  const client = new ClientV1(INFO, { capabilities: form ? { elicitation: {} } : {} });
+function v1(spawn: Json, version: string, { form, name = "test-agent" }: Options) {
+  const client = new ClientV1(
+    { name, version: "1" },
+    { capabilities: form ? { elicitation: {} } : {} },
+  );
   if (form)
     client.setRequestHandler(ElicitRequestSchema, (r, { signal }) => form(r.params, signal));
   const transport = new StdioV1(spawn);
@@ -102,18 +107,32 @@ function v1(spawn: Json, version: string, form: Options["form"]) {
   return { client, transport, send };
 }
 
-function v2(spawn: Json, version: string, form: Options["form"]) {
-  const client = new ClientV2(INFO, {
-    capabilities: form ? { elicitation: { form: {} } } : {},
-    ...(version === "2026-07-28" && { versionNegotiation: { mode: { pin: version } } }),
-  });
+function v2(spawn: Json, version: string, { form, name = "test-agent" }: Options) {
+  const client = new ClientV2(
+    { name, version: "1" },
+    {
+      capabilities: form ? { elicitation: { form: {} } } : {},
+      ...(version === "2026-07-28" && { versionNegotiation: { mode: { pin: version } } }),
+    },
+  );
   if (form)
     client.setRequestHandler("elicitation/create", (r, c) => form(r.params, c.mcpReq.signal));
   const send = (params: Json, how: Json): Json => client.callTool(params, how);
   return { client, transport: new StdioV2(spawn), send };
 }
 
-export const CANCELLED = { submitted: false, response: "", timedOut: false };
+const NO_APPROVAL = "This is no answer and no approval.";
+export const CANCELLED = {
+  submitted: false,
+  response: "",
+  timedOut: false,
+  note: `User cancelled. ${NO_APPROVAL}`,
+};
+export const TIMED_OUT = {
+  ...CANCELLED,
+  timedOut: true,
+  note: `User did not respond (timeout). ${NO_APPROVAL}`,
+};
 
 export async function responseOf(result: Promise<Result>): Promise<string> {
   const { structuredContent } = await result;

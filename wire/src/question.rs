@@ -26,6 +26,8 @@ pub struct Sheet {
     /// What was left unsent when the same message was last asked.
     pub unsent: Option<Draft>,
     pub can_tidy: bool,
+    /// If not, the agent gets only the path of a picture.
+    pub takes_pictures: bool,
     pub status: Status,
 }
 

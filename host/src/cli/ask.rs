@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde_json::{Map, json};
 
 use crate::desk::Desk;
-use crate::question::report::Report;
+use crate::question::report::{Reader, Report};
 use crate::question::{Asker, Ending, Request};
 use crate::settings::Settings;
 
@@ -33,9 +33,14 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
         ending = call.ending() => ending,
         () = interrupt => Ending::Stopped,
     };
-    let report = Report::ended(&ending, &call.question.request.questions);
-    drop(call);
+    let save = |text: &str| crate::attachments::save_text("reply.txt", text);
+    let report = Report::ended(&ending, &call.question.request.questions, Reader::USUAL, save);
     let printed = writeln!(std::io::stdout(), "{}", report.object);
+    if printed.is_ok() {
+        call.delivered()
+    } else {
+        drop(call)
+    }
     desk.close().await;
     printed?;
     Ok(ExitCode::from(match ending {

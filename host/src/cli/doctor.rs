@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use askback_clients::{CLIENTS, Client, ConfigFile, Entry, Places, Waits};
+use askback_clients::{CLIENTS, ConfigFile, Entry, Installation, Places, Waits};
 
 use crate::cleaner::{CleanError, Cleaner};
 use crate::settings::{DialogSettings, Settings, Tools, Ui};
@@ -133,7 +133,8 @@ fn clients(dialog_seconds: u64) -> Vec<Finding> {
             }
             match ConfigFile::open(client, &path).and_then(|it| it.config.entries(dialog_seconds)) {
                 Ok(entries) => {
-                    findings.extend(entries.iter().map(|it| entry(client, &path, it, &fix)))
+                    let installation = Installation { client, path: &path, places: &places };
+                    findings.extend(entries.iter().map(|it| entry(&installation, it, &fix)))
                 }
                 Err(error) => findings.push(Problem(format!(
                     "{}: {} can't be read: {error}. Mend it by hand.",
@@ -149,7 +150,8 @@ fn clients(dialog_seconds: u64) -> Vec<Finding> {
     findings
 }
 
-fn entry(client: &Client, path: &Path, entry: &Entry, fix: &str) -> Finding {
+fn entry(installation: &Installation<'_>, entry: &Entry, fix: &str) -> Finding {
+    let Installation { client, path, .. } = installation;
     let subject = format!("{} ({:?} in {})", client.name, entry.name, path.display());
     let program = entry.words.first().map(Path::new);
     if program.is_some_and(|program| program.is_absolute() && !program.exists()) {
@@ -158,11 +160,28 @@ fn entry(client: &Client, path: &Path, entry: &Entry, fix: &str) -> Finding {
     let Waits { client, dialog, call_limit } = entry.waits;
     let client = if client == 0 { "under 1".into() } else { client.to_string() };
     let waits = format!("{subject} has a timeout of {client} s, and the dialog one of {dialog} s.");
+
+    let mut faults = Vec::new();
+    if entry.waits.can_lose_a_reply() {
+        faults.push(
+            "It needs a FEEDBACK_CALL_LIMIT below that, or a late reply may be lost.".to_owned(),
+        );
+    }
+    if let (Some(limit), Some(seconds)) = (call_limit, installation.backgrounds_after())
+        && limit >= seconds
+    {
+        faults.push(format!(
+            "Its FEEDBACK_CALL_LIMIT of {limit} s is too long: the client moves a call to the \
+             background after {seconds} s."
+        ));
+    }
+    if !installation.is_allowed(entry) {
+        faults.push(
+            "It lacks the permission to ask, so you would have to approve being asked.".into(),
+        );
+    }
     match call_limit {
-        _ if entry.waits.can_lose_a_reply() => Problem(format!(
-            "{waits} A late reply would be lost. Run `{fix}`, which sets FEEDBACK_CALL_LIMIT and any \
-             timeout that the client has."
-        )),
+        _ if !faults.is_empty() => Problem(format!("{waits} {} Run `{fix}`.", faults.join(" "))),
         Some(limit) if limit < dialog => {
             Fine(format!("{waits} Calls return after {limit} s while the question stays open."))
         }

@@ -4,11 +4,11 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
-use askback_clients::{CLIENTS, Client, Config, ConfigError, ConfigFile, Os, Places, Setup};
+use anyhow::{Context, anyhow};
+use askback_clients::{CLIENTS, Client, ConfigFile, Edit, Installation, Os, Places, Setup};
 use clap::builder::{PossibleValue, TypedValueParser};
 
-use crate::settings::Settings;
+use crate::settings::{CallLimit, Settings};
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -22,10 +22,14 @@ pub struct Target {
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    target: Target,
+    /// The MCP client; without one, those on this machine are listed
+    #[arg(value_parser = ClientParser)]
+    client: Option<&'static Client>,
+    /// Edit this file, such as a project's, instead of the client's own
+    #[arg(long, value_name = "PATH", requires = "client")]
+    config: Option<PathBuf>,
     /// Only show the snippet, and change nothing
-    #[arg(long)]
+    #[arg(long, requires = "client")]
     print: bool,
 }
 
@@ -34,15 +38,19 @@ pub fn install(
     settings: &Settings,
     env_file: Option<&Path>,
 ) -> anyhow::Result<ExitCode> {
-    let Target { client, config } = args.target;
     let places = Places::current();
-    let path = config.or_else(|| client.file(&places)).context(NO_HOME)?;
+    let Some(client) = args.client else { return list(&places) };
+    let path = std::path::absolute(args.config.or_else(|| client.file(&places)).context(NO_HOME)?)?;
     let program = absolute(&program()?)?;
     let env_file = env_file.map(absolute).transpose()?;
     let setup = Setup {
         program: &program,
         env_file: env_file.as_deref(),
         dialog_seconds: settings.dialog.timeout.as_secs(),
+        call_limit: match settings.dialog.call_limit {
+            CallLimit::After(limit) => Some(limit.as_secs()),
+            CallLimit::Auto | CallLimit::Off => None,
+        },
         desktop: (places.os == Os::Linux).then_some(|name| std::env::var(name).ok()),
     };
     if program.contains("_npx") {
@@ -50,55 +58,85 @@ pub fn install(
             "This copy is in npx's cache, which npm may clear. `npm install -g` gives a lasting one."
         );
     }
-    let (name, shown) = (client.name, path.display());
+    let installation = Installation { client, path: &path, places: &places };
     if args.print {
-        let mut snippet = Config::parse(client, "")?;
-        snippet.install(&setup)?;
-        eprintln!("For {shown}:");
-        writeln!(stdout(), "{}", snippet.to_string().trim())?;
-    } else if edit(client, &path, |config| config.install(&setup)).with_context(|| {
-        format!(
-            "{shown} was left as it is (`askback install {} --print` shows what to add)",
-            client.id
-        )
-    })? {
-        writeln!(stdout(), "Set askback up in {shown}. Restart {name} to use it.")?;
+        for Edit { path: file, config } in installation.snippets(&setup)? {
+            eprintln!("For {}:", file.display());
+            // Standard output is one file's worth, so that it can be redirected.
+            let snippet = config.to_string();
+            match file == path {
+                true => writeln!(stdout(), "{}", snippet.trim())?,
+                false => eprintln!("{}", snippet.trim()),
+            }
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+    let edits = installation.install(&setup).map_err(|error| {
+        anyhow!("{error} (`askback install {} --print` shows what to add)", client.id)
+    })?;
+    if edits.is_empty() {
+        writeln!(stdout(), "askback is already set up in {}.", path.display())?;
     } else {
-        writeln!(stdout(), "askback is already set up in {shown}.")?;
+        writeln!(stdout(), "Set askback up in {}. Restart it to use askback.", client.name)?;
+        describe(&edits)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 pub fn uninstall(Target { client, config }: Target) -> anyhow::Result<ExitCode> {
-    let paths = config.map_or_else(|| client.files(&Places::current()), |path| vec![path]);
+    let places = Places::current();
+    let paths = config.map_or_else(|| client.files(&places), |path| vec![path]);
     anyhow::ensure!(!paths.is_empty(), NO_HOME);
-    let mut removed = false;
+    let mut edits = Vec::new();
     for path in paths {
-        let shown = path.display();
-        if edit(client, &path, Config::uninstall)
-            .with_context(|| format!("{shown} was left as it is"))?
-        {
-            writeln!(stdout(), "Removed askback from {shown}.")?;
-            removed = true;
-        }
+        let path = std::path::absolute(path)?;
+        edits.extend(Installation { client, path: &path, places: &places }.uninstall()?);
     }
-    if !removed {
+    if edits.is_empty() {
         writeln!(stdout(), "askback is not set up in {}.", client.name)?;
+    } else {
+        writeln!(stdout(), "Removed askback from {}.", client.name)?;
+        describe(&edits)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 const NO_HOME: &str = "there is no home folder to look in; name the client's file with --config";
 
-/// Returns whether the file changed.
-fn edit(
-    client: &'static Client,
-    path: &Path,
-    change: impl FnOnce(&mut Config) -> Result<(), ConfigError>,
-) -> Result<bool, ConfigError> {
-    let mut file = ConfigFile::open(client, path)?;
-    change(&mut file.config)?;
-    file.save()
+fn describe(edits: &[Edit]) -> std::io::Result<()> {
+    for Edit { path, config } in edits {
+        writeln!(stdout(), "\n{}", path.display())?;
+        for change in &config.changes {
+            writeln!(stdout(), "  {change}")?;
+        }
+    }
+    Ok(())
+}
+
+/// The clients on this machine, and whether each has askback.
+fn list(places: &Places) -> anyhow::Result<ExitCode> {
+    let mut out = stdout();
+    let found = Vec::from_iter(CLIENTS.iter().filter(|client| client.is_present(places)));
+    if found.is_empty() {
+        writeln!(out, "No client was found. Name one of these anyway: {}.", client_ids())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    writeln!(out, "Found on this machine:")?;
+    for client in found {
+        let has_entry = |path: &PathBuf| {
+            let entries = ConfigFile::open(client, path).and_then(|file| file.config.entries(0));
+            entries.is_ok_and(|entries| !entries.is_empty())
+        };
+        match client.files(places).iter().any(has_entry) {
+            true => writeln!(out, "  {:<16}has askback", client.name)?,
+            false => writeln!(out, "  {:<16}askback install {}", client.name, client.id)?,
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn client_ids() -> String {
+    Vec::from_iter(CLIENTS.iter().map(|client| client.id)).join(", ")
 }
 
 /// This binary. Package managers link it onto PATH from a folder that each upgrade replaces, so
@@ -131,8 +169,7 @@ impl TypedValueParser for ClientParser {
         value: &std::ffi::OsStr,
     ) -> Result<Self::Value, clap::Error> {
         value.to_str().and_then(Client::named).ok_or_else(|| {
-            let ids: Vec<_> = CLIENTS.iter().map(|client| client.id).collect();
-            let message = format!("unknown client {value:?}; choose one of {}", ids.join(", "));
+            let message = format!("unknown client {value:?}; choose one of {}", client_ids());
             command.clone().error(clap::error::ErrorKind::InvalidValue, message)
         })
     }

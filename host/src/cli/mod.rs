@@ -42,12 +42,12 @@ enum Command {
     Clean(clean::Args),
     /// Print a message as the sandbox renders it
     Render(render::Args),
-    /// Add askback to a client's config, with timeouts that outlast the dialog
+    /// Add askback to a client's config, with its timeouts and the permission to ask
     ///
     /// Comments and other settings are kept, and running it again changes nothing. With
     /// --env-file, the client starts askback with that file.
     Install(install::Args),
-    /// Remove askback from a client's config
+    /// Take back what `install` added
     Uninstall(install::Target),
     /// Check the settings, dialog, sandbox, clients and model, and say how to mend what fails
     ///

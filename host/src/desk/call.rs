@@ -21,7 +21,7 @@ impl Call {
 
     pub async fn ending(&self) -> Ending {
         self.desk.until_life(&self.question, |life| !life.is_open()).await;
-        let ending = self.desk.change_life(&self.question, Life::collect).flatten();
+        let ending = self.desk.read(|queue| queue.life(&self.question)?.ending().cloned());
         ending.expect("a question with a caller is not forgotten")
     }
 
@@ -31,6 +31,11 @@ impl Call {
             Some(limit) => tokio::time::timeout(limit, self.ending()).await.ok(),
             None => Some(self.ending().await),
         }
+    }
+
+    /// The ending has been written to whoever asked.
+    pub fn delivered(self) {
+        self.desk.change_life(&self.question, Life::collect);
     }
 
     /// The asker no longer wants an answer. One that was already given stays held.

@@ -32,14 +32,14 @@ pub async fn present(desk: &Arc<Desk>, question: &Arc<Question>) -> Ending {
             Err(_) => in_browser(desk, question).await,
         },
         Ui::Client => Err(anyhow::anyhow!(
-            "FEEDBACK_UI is `client`, but this client shows no forms (MCP elicitation). \
+            "FEEDBACK_UI is `client`, which needs a client that shows forms (MCP elicitation). \
              Set FEEDBACK_UI to `browser` or `native`."
         )),
     };
     match (shown, &question.asker.form) {
         (Ok(ending), _) => ending,
-        (Err(_), Some(form)) if Instant::now() < deadline(desk, question) => {
-            form(question.clone()).await
+        (Err(cause), Some(form)) if Instant::now() < deadline(desk, question) => {
+            form(question.clone(), format!("{cause:#}")).await
         }
         (Err(cause), _) => Ending::Failed(format!("{cause:#}")),
     }

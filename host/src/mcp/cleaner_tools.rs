@@ -7,24 +7,11 @@ use serde_json::{Value, json};
 
 use crate::cleaner::{CleanError, Cleaner, MAX_PROMPT_CHARACTERS, MAX_TEMPERATURE, Mode, Request};
 
-/// One tool under three names, because agents pick a tool by its words.
-const CLEANERS: [(&str, &str, &str); 3] = [
-    (
-        "cleaner",
-        "Clean a prompt",
-        "Rewrite a raw prompt for clarity, keeping its intent, language and code. Secrets and \
-         personal data are masked before any model sees them. Use `retouched` in its place.",
-    ),
-    (
-        "sanitize-text",
-        "Sanitize text",
-        "Sanitize text: redact secrets and PII, then tidy the wording. Same as `cleaner`.",
-    ),
-    (
-        "normalize-prompt",
-        "Normalize a prompt",
-        "Normalize, format or preprocess a prompt, with secrets masked. Same as `cleaner`.",
-    ),
+const CLEANER: &str = "cleaner";
+/// Agents pick a tool by its words. These take the same arguments, but don't pay to list them.
+const ALIASES: [(&str, &str); 2] = [
+    ("sanitize-text", "Redact secrets and PII, then tidy: same as `cleaner`."),
+    ("normalize-prompt", "Normalize or format a prompt: same as `cleaner`."),
 ];
 const PING: &str = "health-ping";
 const KEY: &str = "askback/apiKey";
@@ -32,23 +19,9 @@ const KEY: &str = "askback/apiKey";
 pub fn tools() -> Vec<Tool> {
     let input = object(
         json!({
-            "prompt": {
-                "type": "string",
-                "minLength": 1,
-                "maxLength": MAX_PROMPT_CHARACTERS,
-                "description": "The text to clean",
-            },
-            "mode": {
-                "type": "string",
-                "enum": Mode::ALL.map(Mode::name),
-                "description": "code for a programming task; the default is general",
-            },
-            "temperature": {
-                "type": "number",
-                "minimum": 0,
-                "maximum": MAX_TEMPERATURE,
-                "description": "The default is 0",
-            },
+            "prompt": { "type": "string", "minLength": 1, "maxLength": MAX_PROMPT_CHARACTERS },
+            "mode": { "type": "string", "enum": Mode::ALL.map(Mode::name) },
+            "temperature": { "type": "number", "minimum": 0, "maximum": MAX_TEMPERATURE },
         }),
         &["prompt"],
     );
@@ -66,19 +39,16 @@ pub fn tools() -> Vec<Tool> {
         &["retouched", "rewritten"],
     );
 
-    let read_only = || ToolAnnotations::new().read_only(true).destructive(false);
-    let cleaners = CLEANERS.map(|(name, title, description)| {
-        Tool::new(name, description, input.clone())
-            .with_title(title)
-            .with_raw_output_schema(output.clone())
-            .with_annotations(read_only().open_world(true))
-    });
-    let ping =
-        Tool::new(PING, "Check that the server is alive. Uses no model.", object(json!({}), &[]))
-            .with_title("Health check")
-            .with_raw_output_schema(object(json!({ "ok": { "type": "boolean" } }), &["ok"]))
-            .with_annotations(read_only().idempotent(true).open_world(false));
-    cleaners.into_iter().chain([ping]).collect()
+    let read_only = || ToolAnnotations::new().read_only(true);
+    let about = "Rewrite a raw prompt for clarity, with secrets and personal data masked first. \
+        Use `retouched` in its place.";
+    let cleaner = Tool::new(CLEANER, about, input).with_raw_output_schema(output);
+    let prompt = object(json!({ "prompt": { "type": "string" } }), &["prompt"]);
+    let aliases = ALIASES.map(|(name, about)| Tool::new(name, about, prompt.clone()));
+    let ping = Tool::new(PING, "Check that the server is alive.", object(json!({}), &[]))
+        .with_annotations(read_only().open_world(false));
+    let cleaners = [cleaner].into_iter().chain(aliases);
+    cleaners.map(|tool| tool.with_annotations(read_only())).chain([ping]).collect()
 }
 
 /// `None` when `name` is another tool's.
@@ -91,7 +61,9 @@ pub async fn call(
     if name == PING {
         return Some(CallToolResult::structured(json!({ "ok": true })));
     }
-    CLEANERS.iter().find(|(known, ..)| *known == name)?;
+    if name != CLEANER && !ALIASES.iter().any(|(alias, _)| *alias == name) {
+        return None;
+    }
     let cleaned = async { cleaner.clean(request(arguments, meta)?).await };
     Some(match cleaned.await {
         Ok(cleaned) => CallToolResult::structured(json!(cleaned)),

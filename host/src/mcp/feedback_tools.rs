@@ -4,30 +4,37 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askback_clients::{ASK_TOOL, AWAIT_TOOL};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, JsonObject,
     ProgressNotificationParam, Tool,
 };
 use serde_json::{Value, json};
 
-use super::{Context, form};
+use super::caller::Caller;
+use super::{Context, Server, form};
+use crate::attachments;
 use crate::desk::{Call, Desk};
-use crate::question::report::Report;
+use crate::question::report::{Reader, Report};
 use crate::question::{Asker, Ending, Request};
 use crate::settings::DialogSettings;
-
-const ASK: &str = "interactive_feedback";
-const AWAIT: &str = "await_feedback";
 
 /// Often enough for any client that lets progress extend its timeout.
 const PROGRESS_EVERY: Duration = Duration::from_secs(3);
 
-pub fn has(name: &str, settings: &DialogSettings) -> bool {
-    name == ASK || (name == AWAIT && settings.call_limit.is_some())
+pub fn has(name: &str, caller: &Caller, settings: &DialogSettings) -> bool {
+    name == ASK_TOOL || (name == AWAIT_TOOL && caller.call_limit(settings.call_limit).is_some())
+}
+
+/// Codex shows only the first 250 characters of this until the model looks the tools up.
+pub fn instructions(caller: &Caller) -> String {
+    let usual = "Call interactive_feedback when you need the user's decision or review. \
+        It returns the user's own words; no reply is no approval.";
+    format!("{usual} {}", caller.reader.habits.instructions).trim_end().to_owned()
 }
 
 /// Every word here is paid for in every conversation.
-pub fn tools(settings: &DialogSettings) -> Vec<Tool> {
+pub fn tools(caller: &Caller, settings: &DialogSettings) -> Vec<Tool> {
     let string = json!({"type": "string"});
     let strings = json!({"type": "array", "items": string});
     let boolean = json!({"type": "boolean"});
@@ -46,7 +53,8 @@ pub fn tools(settings: &DialogSettings) -> Vec<Tool> {
         "type": "object",
         "properties": {
             "submitted": boolean, "response": string, "timedOut": boolean, "error": string,
-            "pending": string, "answers": objects, "attachments": objects,
+            "pending": string, "note": string, "responseFile": string,
+            "answers": objects, "attachments": objects,
         },
         "required": ["submitted", "response", "timedOut"],
     });
@@ -57,6 +65,8 @@ pub fn tools(settings: &DialogSettings) -> Vec<Tool> {
             "inputSchema": {"type": "object", "properties": properties, "required": [required]},
             "outputSchema": output,
             "annotations": {"readOnlyHint": true, "openWorldHint": false},
+            // Claude Code otherwise hides a tool until the model searches for it.
+            "_meta": {"anthropic/alwaysLoad": true},
         });
         serde_json::from_value::<Tool>(tool).expect("the tool is well formed")
     };
@@ -64,38 +74,45 @@ pub fn tools(settings: &DialogSettings) -> Vec<Tool> {
         freely and attach files. A cancel or a timeout is not approval.";
     let about_await = "Keep waiting for a question whose result had `pending`.";
     let mut tools = vec![
-        tool(ASK, about_ask, ask, "message"),
-        tool(AWAIT, about_await, json!({"id": string}), "id"),
+        tool(ASK_TOOL, about_ask, ask, "message"),
+        tool(AWAIT_TOOL, about_await, json!({"id": string}), "id"),
     ];
-    tools.retain(|tool| has(&tool.name, settings));
+    tools.retain(|tool| has(&tool.name, caller, settings));
     tools
 }
 
 pub async fn call(
-    desk: &Arc<Desk>,
+    server: &Server,
     params: CallToolRequestParams,
+    caller: &Caller,
     context: &Context,
 ) -> CallToolResponse {
+    let desk = &server.desk;
+    let filled_form = form::Filled::in_call(&params);
     let arguments = params.arguments.unwrap_or_default();
-    let filled_form = params.input_responses.as_ref().and_then(form::filled);
-    let call = if params.name == AWAIT {
+    let call = if params.name == AWAIT_TOOL {
         resume(desk, &arguments)
     } else {
         match (Request::from_arguments(arguments), &filled_form) {
             (Err(bad), _) => Err(Report::refused(&bad.to_string())),
             (Ok(request), Some(filled)) => {
-                return ended(&form::read(filled, &request, desk), &request);
+                return ended(
+                    &filled.ending(&request, &caller.reader.habits, desk),
+                    &request,
+                    caller.reader,
+                );
             }
-            (Ok(request), None) => ask(desk, request, context),
+            (Ok(request), None) => ask(desk, request, caller, context),
         }
     };
     let call = match call {
         Ok(call) => call,
         Err(report) => return result(report).into(),
     };
-    let request = &call.question.request;
+    let question = call.question.clone();
+    let request = &question.request;
     if let Some(filled) = &filled_form {
-        return ended(&form::read(filled, request, desk), request);
+        return ended(&filled.ending(request, &caller.reader.habits, desk), request, caller.reader);
     }
 
     let ending = tokio::select! {
@@ -103,25 +120,38 @@ pub async fn call(
         biased;
         () = context.ct.cancelled() => {
             call.withdraw();
-            Some(Ending::Withdrawn)
+            return ended(&Ending::Withdrawn, request, caller.reader);
         }
-        ending = call.ending_within(desk.settings.dialog.call_limit) => ending,
+        ending = call.ending_within(caller.call_limit(desk.settings.dialog.call_limit)) => ending,
         never = report_progress(&call, context) => match never {},
     };
-    match ending {
-        None => result(Report::pending(&call.question.id)).into(),
-        Some(Ending::Failed(_)) if form::goes_in_result(context) => {
-            form::as_result(request, desk).await.into()
+    let Some(ending) = ending else {
+        return result(Report::pending(&question.id.to_string())).into();
+    };
+    let is_written = server.receipts.expect(context.id.clone());
+    tokio::spawn(async move {
+        if is_written.await {
+            call.delivered();
         }
-        Some(ending) => ended(&ending, request),
+    });
+    match ending {
+        Ending::Failed(cause) if form::goes_in_result(context) => {
+            form::as_result(request, cause, caller, desk).await.into()
+        }
+        ending => ended(&ending, request, caller.reader),
     }
 }
 
-fn ask(desk: &Arc<Desk>, request: Request, context: &Context) -> Result<Call, Report> {
-    let client = context.client_info().map(|info| info.title.unwrap_or(info.name));
+fn ask(
+    desk: &Arc<Desk>,
+    request: Request,
+    caller: &Caller,
+    context: &Context,
+) -> Result<Call, Report> {
     let asker = Asker {
-        form: form::as_request(desk, context),
-        ..Asker::named(&client.unwrap_or_default())
+        form: form::as_request(desk, caller, context),
+        takes_pictures: caller.reader.takes_pictures(),
+        ..Asker::named(&caller.name)
     };
     desk.ask(request, asker).map_err(|full| Report::failed(&full.to_string()))
 }
@@ -148,10 +178,13 @@ async fn report_progress(call: &Call, context: &Context) -> Infallible {
     }
 }
 
-fn ended(ending: &Ending, request: &Request) -> CallToolResponse {
-    let mut result = result(Report::ended(ending, &request.questions));
-    let pictures = ending.answer().into_iter().flat_map(|answer| &answer.pictures);
-    result.content.extend(pictures.map(|p| ContentBlock::image(&p.base64, p.mime_type)));
+fn ended(ending: &Ending, request: &Request, reader: Reader) -> CallToolResponse {
+    let save = |text: &str| attachments::save_text("reply.txt", text);
+    let mut result = result(Report::ended(ending, &request.questions, reader, save));
+    if let Some(answer) = ending.answer().filter(|_| reader.takes_pictures()) {
+        let blocks = answer.pictures.iter().map(|it| ContentBlock::image(&it.base64, it.mime_type));
+        result.content.extend(blocks);
+    }
     result.into()
 }
 

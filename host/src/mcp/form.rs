@@ -4,17 +4,22 @@
 //! as the call's result, and the client repeats the call with the form filled in.
 
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
+use askback_clients::Habits;
 use askback_wire::{Choice, ChoiceQuestion, Draft, Language};
 use rmcp::model::{
-    CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult, ElicitationAction,
-    InputRequest, InputRequiredResult, InputResponses, ProtocolVersion, RequestId, ServerRequest,
+    CallToolRequestParams, CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult,
+    ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion, RequestId,
+    ServerRequest,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::Context;
+use super::caller::Caller;
+use super::{Context, form_limits};
 use crate::desk::Desk;
 use crate::question::{Answer, Ending, Form, Request};
 use crate::{guard, preferences, sandbox};
@@ -22,6 +27,56 @@ use crate::{guard, preferences, sandbox};
 const FORM: &str = "feedback";
 const REPLY: &str = "reply";
 const MASK: &str = "mask_secrets";
+
+/// Nobody reads a form and dismisses it sooner. A client with no person at it does so at once.
+const QUICKEST_PERSON: Duration = Duration::from_secs(1);
+
+/// Why a form was sent, and when. Under 2026-07-28 the client hands this back with the form.
+#[derive(Serialize, Deserialize)]
+struct Sending {
+    /// Why no window opened.
+    cause: String,
+    at: SystemTime,
+}
+
+pub struct Filled {
+    result: ElicitResult,
+    sending: Option<Sending>,
+}
+
+impl Filled {
+    pub fn in_call(call: &CallToolRequestParams) -> Option<Filled> {
+        let result = serde_json::from_value(call.input_responses.as_ref()?.get(FORM)?.clone());
+        let sending = call.request_state.as_ref().and_then(|json| serde_json::from_str(json).ok());
+        Some(Filled { result: result.ok()?, sending })
+    }
+
+    pub fn ending(&self, request: &Request, habits: &Habits, desk: &Desk) -> Ending {
+        let could_be_automatic = match self.result.action {
+            ElicitationAction::Accept => self.result.content == Some(json!({})),
+            ElicitationAction::Decline => habits.declines_forms,
+            _ => true,
+        };
+        if let Some(sending) = &self.sending
+            && could_be_automatic
+            && sending.at.elapsed().is_ok_and(|elapsed| elapsed < QUICKEST_PERSON)
+        {
+            return not_shown(&sending.cause);
+        }
+        match self.result.action {
+            ElicitationAction::Accept => read(&self.result, request, desk),
+            _ => Ending::cancelled(),
+        }
+    }
+}
+
+fn not_shown(cause: &str) -> Ending {
+    let cause = cause.trim_end_matches('.');
+    Ending::Failed(format!(
+        "{cause}. The client did not show its own form either, as when it runs with nobody at it or \
+         with approvals off, so the user has not seen the question."
+    ))
+}
 
 fn is_supported(context: &Context) -> bool {
     let capability = context.client_capabilities().and_then(|client| client.elicitation);
@@ -36,32 +91,37 @@ pub fn goes_in_result(context: &Context) -> bool {
     is_supported(context) && is_since(context, ProtocolVersion::V_2026_07_28)
 }
 
-pub async fn as_result(request: &Request, desk: &Desk) -> InputRequiredResult {
-    let form = build(request, desk, true).await;
+pub async fn as_result(
+    request: &Request,
+    cause: String,
+    caller: &Caller,
+    desk: &Desk,
+) -> InputRequiredResult {
+    let form = build(request, desk, &caller.reader.habits, true).await;
     let requests = [(FORM.to_owned(), InputRequest::Elicitation(form))];
-    InputRequiredResult::from_input_requests(requests.into())
+    let mut result = InputRequiredResult::from_input_requests(requests.into());
+    result.request_state = serde_json::to_string(&Sending { cause, at: SystemTime::now() }).ok();
+    result
 }
 
-pub fn filled(responses: &InputResponses) -> Option<ElicitResult> {
-    serde_json::from_value(responses.get(FORM)?.clone()).ok()
-}
-
-pub fn as_request(desk: &Arc<Desk>, context: &Context) -> Option<Form> {
+pub fn as_request(desk: &Arc<Desk>, caller: &Caller, context: &Context) -> Option<Form> {
     if !is_supported(context) || goes_in_result(context) {
         return None;
     }
-    let (desk, peer) = (desk.clone(), context.peer.clone());
+    let (desk, peer, habits) = (desk.clone(), context.peer.clone(), caller.reader.habits);
     let has_lists = is_since(context, ProtocolVersion::V_2025_11_25);
-    Some(Box::new(move |question| {
+    Some(Box::new(move |question, cause| {
         let (desk, peer) = (desk.clone(), peer.clone());
         Box::pin(async move {
-            match exchange(peer, build(&question.request, &desk, has_lists).await).await {
-                Some(filled) => read(&filled, &question.request, &desk),
-                None => Ending::Failed(
-                    "no window could be opened, and the client did not show its form. \
-                     Run `askback doctor` to see what to set."
-                        .to_owned(),
+            let form = build(&question.request, &desk, &habits, has_lists).await;
+            let sending = Sending { cause, at: SystemTime::now() };
+            match exchange(peer, form).await {
+                Some(result) => Filled { result, sending: Some(sending) }.ending(
+                    &question.request,
+                    &habits,
+                    &desk,
                 ),
+                None => not_shown(&sending.cause),
             }
         })
     }))
@@ -104,15 +164,18 @@ fn box_field(question: usize, option: usize) -> String {
 }
 
 /// Before 2025-11-25 a form has no lists, so a multiple choice becomes a box for each option.
-async fn build(request: &Request, desk: &Desk, has_lists: bool) -> ElicitRequest {
-    let (reply, choose, mask) = match preferences::language(&desk.settings.dialog) {
+async fn build(request: &Request, desk: &Desk, habits: &Habits, has_lists: bool) -> ElicitRequest {
+    let language = preferences::language(&desk.settings.dialog);
+    let (reply, choose, mask) = match language {
         Language::En => ("Your reply", "Your choice", "Mask passwords and keys in the reply"),
         Language::Zh => ("你的回复", "你的选择", "遮盖回复中的密码和密钥"),
     };
-    let mut message = sandbox::plain(request.message.clone()).await;
+    let text = sandbox::plain(request.message.clone()).await;
+    let mut message = text.trim_end().to_owned();
+    let questions = request.visible_questions();
     let mut fields = Map::new();
     fields.insert(REPLY.to_owned(), json!({"type": "string", "title": reply}));
-    for (index, question) in request.visible_questions().iter().enumerate() {
+    for (index, question) in questions.iter().enumerate() {
         let title = if question.question.is_empty() { choose } else { &question.question };
         let labels = Vec::from_iter(question.options.iter().map(|option| &option.label));
         let described = question.options.iter().filter(|option| !option.description.is_empty());
@@ -142,16 +205,17 @@ async fn build(request: &Request, desk: &Desk, has_lists: bool) -> ElicitRequest
         }
         fields.insert(field(index), schema);
     }
+    if let Some(view) = habits.form.filter(|view| form_limits::cut_off(view, &message, &questions))
+    {
+        message = form_limits::warning(&view, &text, &questions, language) + &message;
+    }
     fields.insert(MASK.to_owned(), json!({"type": "boolean", "title": mask, "default": true}));
     let schema = json!({"type": "object", "properties": fields});
     let params = json!({"mode": "form", "message": message, "requestedSchema": schema});
     ElicitRequest::new(serde_json::from_value(params).expect("the form is well formed"))
 }
 
-pub fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
-    if filled.action != ElicitationAction::Accept {
-        return Ending::cancelled();
-    }
+fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
     // Some clients accept a form by themselves, with no person and no content.
     let Some(content) = filled.content.as_ref().filter(|content| content.is_object()) else {
         return Ending::Failed("the client returned its form without any content.".to_owned());

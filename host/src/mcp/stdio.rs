@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::sync::mpsc as std_mpsc;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use super::lines;
+use super::receipts::Receipts;
 
 type Outgoing = (ServerJsonRpcMessage, oneshot::Sender<io::Result<()>>);
 
@@ -17,10 +18,11 @@ pub struct Stdio {
     incoming: mpsc::Receiver<Result<ClientJsonRpcMessage, ServerJsonRpcMessage>>,
     outgoing: std_mpsc::Sender<Outgoing>,
     hang_up: CancellationToken,
+    receipts: Receipts,
 }
 
 /// The token fires when the client has left. Firing it ends the input.
-pub fn open() -> (Stdio, CancellationToken) {
+pub fn open(receipts: Receipts) -> (Stdio, CancellationToken) {
     let (read, incoming) = mpsc::channel(1);
     std::thread::spawn(move || {
         let mut stdin = io::BufReader::with_capacity(64 << 10, io::stdin());
@@ -37,7 +39,7 @@ pub fn open() -> (Stdio, CancellationToken) {
             _ = done.send(write(&message).inspect_err(|_| on_broken_pipe.cancel()));
         }
     });
-    (Stdio { incoming, outgoing, hang_up: hang_up.clone() }, hang_up)
+    (Stdio { incoming, outgoing, hang_up: hang_up.clone(), receipts }, hang_up)
 }
 
 fn write(message: &ServerJsonRpcMessage) -> io::Result<()> {
@@ -48,6 +50,18 @@ fn write(message: &ServerJsonRpcMessage) -> io::Result<()> {
     stdout.flush()
 }
 
+impl Stdio {
+    /// rmcp drops the response to a cancelled request, so its receipt would never be settled.
+    fn note_cancellation(&self, message: &ClientJsonRpcMessage) {
+        if let JsonRpcMessage::Notification(message) = message
+            && let ClientNotification::CancelledNotification(cancelled) = &message.notification
+            && let Some(id) = &cancelled.params.request_id
+        {
+            self.receipts.take(id);
+        }
+    }
+}
+
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
@@ -56,14 +70,27 @@ impl Transport<RoleServer> for Stdio {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let (done, written) = oneshot::channel();
+        let receipt = match &message {
+            JsonRpcMessage::Response(response) => self.receipts.take(&response.id),
+            _ => None,
+        };
         _ = self.outgoing.send((message, done));
-        async { written.await.map_err(io::Error::other)? }
+        async {
+            written.await.map_err(io::Error::other)??;
+            if let Some(receipt) = receipt {
+                _ = receipt.send(());
+            }
+            Ok(())
+        }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while let Some(Some(line)) = self.hang_up.run_until_cancelled(self.incoming.recv()).await {
             match line {
-                Ok(message) => return Some(message),
+                Ok(message) => {
+                    self.note_cancellation(&message);
+                    return Some(message);
+                }
                 Err(complaint) => _ = self.send(complaint).await,
             }
         }

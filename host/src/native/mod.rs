@@ -18,6 +18,7 @@ use tokio::process::Child;
 use tokio::time::Instant;
 
 use self::words::Words;
+pub use self::words::reading;
 use crate::system::{Session, System, process};
 
 pub struct Prompt<'a> {

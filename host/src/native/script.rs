@@ -98,7 +98,7 @@ fn form<'a>(prompt: &Prompt<'_>, draft: &'a Draft, seconds: u64) -> Form<'a> {
     });
     Form {
         title: words::one_line(prompt.title),
-        text: words::reading(prompt),
+        text: words::reading(prompt.text, prompt.questions),
         questions: questions.collect(),
         reply: Some(Reply { label: words.your_reply, text: &draft.text }),
         buttons: vec![words.send, words.cancel],

@@ -1,8 +1,6 @@
 //! What native dialogs say, in both languages, and how the agent's text is laid out for them.
 
-use askback_wire::{Choice, Language};
-
-use super::Prompt;
+use askback_wire::{Choice, ChoiceQuestion, Language};
 
 pub struct Words {
     pub send: &'static str,
@@ -72,9 +70,9 @@ impl Words {
 
 /// All that the agent wrote: the message, then each question with its options. A list or a button
 /// may clip a long line, so this is where the person can read every word.
-pub fn reading(prompt: &Prompt<'_>) -> String {
-    let mut text = prompt.text.trim_end().to_owned();
-    for (number, question) in (1..).zip(prompt.questions) {
+pub fn reading(message: &str, questions: &[ChoiceQuestion]) -> String {
+    let mut text = message.trim_end().to_owned();
+    for (number, question) in (1..).zip(questions) {
         text.push('\n');
         if !question.question.is_empty() {
             text.push_str(&format!("\n{number}. {}", question.question));
@@ -130,14 +128,14 @@ fn showable(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::native::fixtures::{prompt, question};
+    use crate::native::fixtures::question;
 
     #[test]
     fn the_reading_holds_every_word() {
         let mut questions = [question("Where?", &["a\nb"], false), question("Why?", &[], false)];
         questions[0].options[0].description = "x < 3".into();
         assert_eq!(
-            reading(&prompt("one\r\ntwo\rthree\0 then drop it\n", &questions)),
+            reading("one\r\ntwo\rthree\0 then drop it\n", &questions),
             "one\ntwo\nthree␀ then drop it\n\n1. Where?\n    • a b — x < 3\n\n2. Why?"
         );
     }

@@ -29,7 +29,7 @@ pub async fn ask(
     draft: &mut Draft,
 ) -> Result<Ending, NativeError> {
     let words = Words::of(prompt.language);
-    let reading = words::reading(prompt);
+    let reading = words::reading(prompt.text, prompt.questions);
     if prompt.draft.is_empty() {
         let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
         if button != Ending::Sent {
@@ -224,7 +224,7 @@ mod tests {
     fn nobodys_words_are_on_a_command_line() {
         let questions = [question("<b>private</b>", &["--private", "TRUE\nprivate"], false)];
         let prompt = prompt("private", &questions);
-        let reading = words::reading(&prompt);
+        let reading = words::reading(prompt.text, prompt.questions);
         for window in [
             message(&prompt, &reading, "Cancel"),
             list(&prompt, 0, &[]),

@@ -86,6 +86,7 @@ pub struct Asker {
     pub form: Option<Form>,
     /// The person started this from a terminal, and can be given an address there.
     pub terminal: bool,
+    pub takes_pictures: bool,
 }
 
 impl Asker {
@@ -94,9 +95,9 @@ impl Asker {
         let project = std::env::var_os("CLAUDE_PROJECT_DIR").map(Into::into);
         let directory = project.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let directory = directory.to_string_lossy().into_owned();
-        Asker { client: client.to_owned(), directory, ..Asker::default() }
+        Asker { client: client.to_owned(), directory, takes_pictures: true, ..Asker::default() }
     }
 }
 
-/// Dropping the future withdraws the form.
-pub type Form = Box<dyn Fn(Arc<Question>) -> BoxFuture<'static, Ending> + Send + Sync>;
+/// It is told why no window opened. Dropping the future withdraws the form.
+pub type Form = Box<dyn Fn(Arc<Question>, String) -> BoxFuture<'static, Ending> + Send + Sync>;

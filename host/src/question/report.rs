@@ -2,11 +2,16 @@
 
 use std::fmt::Write;
 
+use askback_clients::{AWAIT_TOOL, Habits};
 use askback_wire::ChoiceQuestion;
 use serde_json::{Value, json};
 
 use super::{Answer, Ending};
-use crate::token::Token;
+
+/// A longer reply is saved too, since even an unknown client may cut it.
+const LONG_REPLY_BYTES: usize = 8_000;
+
+const NO_APPROVAL: &str = "This is no answer and no approval";
 
 pub struct Report {
     pub object: Value,
@@ -14,10 +19,32 @@ pub struct Report {
     pub is_error: bool,
 }
 
+/// What a report has to suit.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub habits: Habits,
+    /// The model reads the result through a script of its own.
+    pub is_script: bool,
+}
+
+impl Reader {
+    pub const USUAL: Reader = Reader { habits: Habits::USUAL, is_script: false };
+
+    pub fn takes_pictures(&self) -> bool {
+        self.habits.takes_pictures && !self.is_script
+    }
+}
+
 impl Report {
-    pub fn ended(ending: &Ending, questions: &[ChoiceQuestion]) -> Report {
+    /// `save` writes a long reply to a file, and gives its path.
+    pub fn ended(
+        ending: &Ending,
+        questions: &[ChoiceQuestion],
+        reader: Reader,
+        save: impl FnOnce(&str) -> Option<String>,
+    ) -> Report {
         match ending {
-            Ending::Answered(answer) => Report::answered(answer, questions),
+            Ending::Answered(answer) => Answered::new(answer, questions, reader).report(save),
             Ending::Cancelled { .. } | Ending::WindowClosed => Report::unanswered("User cancelled"),
             Ending::TimedOut => {
                 Report::unanswered("User did not respond (timeout)").with("timedOut", true)
@@ -28,12 +55,12 @@ impl Report {
         }
     }
 
-    pub fn pending(id: &Token) -> Report {
-        let text = format!(
-            "This is no answer and no approval: the question is still open. \
-             Call await_feedback with id \"{id}\" to get the user's reply."
+    pub fn pending(id: &str) -> Report {
+        let note = format!(
+            "{NO_APPROVAL}: the question is still open. \
+             Call {AWAIT_TOOL} with id \"{id}\" to get the user's reply."
         );
-        Report::unanswered(&text).with("pending", id.to_string())
+        Report::noted(vec![note.clone()], &note).with("pending", id)
     }
 
     pub fn failed(cause: &str) -> Report {
@@ -46,38 +73,127 @@ impl Report {
     }
 
     fn error(text: &str, cause: &str) -> Report {
-        Report { is_error: true, ..Report::unanswered(text).with("error", cause) }
+        let report = Report::unanswered(text).with("note", format!("{NO_APPROVAL}."));
+        Report { is_error: true, ..report.with("error", cause) }
     }
 
-    fn unanswered(text: &str) -> Report {
-        let object = json!({"submitted": false, "response": "", "timedOut": false});
-        Report { object, texts: vec![text.to_owned()], is_error: false }
+    fn unanswered(opening: &str) -> Report {
+        Report::noted(
+            vec![opening.to_owned(), format!("{BLOCK_GAP}{NO_APPROVAL}.")],
+            &format!("{opening}. {NO_APPROVAL}."),
+        )
     }
 
-    fn answered(answer: &Answer, questions: &[ChoiceQuestion]) -> Report {
-        let response = response(answer, questions);
-        let mut report = Report::unanswered(&format!("User response: {response}"))
-            .with("submitted", true)
-            .with("response", response);
-        if !questions.is_empty() {
-            let answers = questions.iter().zip(&answer.selected).map(
-                |(question, selected)| json!({"question": question.question, "selected": selected}),
-            );
-            report = report.with("answers", Value::from_iter(answers));
-        }
-        if !answer.attachments.is_empty() {
-            let paths = answer.attachments.iter().map(|file| format!("\n- {}", file.path));
-            report.texts.push(format!("Attached files:{}", String::from_iter(paths)));
-            report = report.with("attachments", json!(answer.attachments));
-        }
-        report
+    fn noted(texts: Vec<String>, note: &str) -> Report {
+        let object = json!({"submitted": false, "response": "", "timedOut": false, "note": note});
+        Report { object, texts, is_error: false }
     }
 
     fn with(mut self, key: &str, value: impl Into<Value>) -> Report {
         self.object[key] = value.into();
         self
     }
+
+    fn fits(&self, habits: &Habits) -> bool {
+        let is_small = |json: &Value| json.to_string().len() <= habits.result_bytes;
+        let lines: usize = self.texts.iter().map(|text| text.lines().count()).sum();
+        lines <= habits.result_lines
+            && is_small(&json!(self.texts))
+            && (!habits.takes_object || is_small(&self.object))
+    }
 }
+
+/// Some clients join text blocks with nothing between them.
+const BLOCK_GAP: &str = "\n";
+
+/// An answer on its way to becoming a report.
+struct Answered<'a> {
+    answer: &'a Answer,
+    questions: &'a [ChoiceQuestion],
+    reader: Reader,
+    response: String,
+}
+
+impl<'a> Answered<'a> {
+    fn new(answer: &'a Answer, questions: &'a [ChoiceQuestion], reader: Reader) -> Answered<'a> {
+        Answered { answer, questions, reader, response: response(answer, questions) }
+    }
+
+    fn report(&self, save: impl FnOnce(&str) -> Option<String>) -> Report {
+        let habits = &self.reader.habits;
+        let whole = |file| self.showing(&self.response, file);
+        if self.response.len() <= LONG_REPLY_BYTES && whole(None).fits(habits) {
+            return whole(None);
+        }
+        // With no file to point to, a cut would lose words for certain, and the client only may.
+        let Some(file) = save(&self.response) else { return whole(None) };
+        let report = whole(Some(&file));
+        if report.fits(habits) {
+            return report;
+        }
+        let mut kept = habits.result_bytes.min(self.response.len());
+        loop {
+            let report = self.cut(kept, &file);
+            if kept == 0 || report.fits(habits) {
+                return report;
+            }
+            kept = kept * 15 / 16;
+        }
+    }
+
+    /// Keeps the end too, where people put the instruction that follows a pasted log.
+    fn cut(&self, kept: usize, file: &str) -> Report {
+        let whole = &self.response;
+        let start = &whole[..whole.floor_char_boundary(kept - kept / 4)];
+        let end = &whole[whole.ceil_char_boundary(whole.len() - kept / 4)..];
+        let missing = whole.len() - start.len() - end.len();
+        let gap =
+            format!("[{missing} bytes are left out here. Read them in {file} before you act.]");
+        self.showing(&format!("{start}\n\n{gap}\n\n{end}"), Some(file))
+    }
+
+    fn showing(&self, response: &str, file: Option<&str>) -> Report {
+        let Answered { answer, questions, reader, .. } = self;
+        let mut report =
+            Report { object: json!({"submitted": true}), texts: Vec::new(), is_error: false };
+        let mut opening = String::new();
+        if let Some(file) = file {
+            opening = format!("The whole reply is saved in {file}\n\n");
+            report = report.with("responseFile", file);
+        }
+        report.texts.push(format!("{opening}User response: {response}"));
+        report = report.with("response", response).with("timedOut", false);
+
+        if !questions.is_empty() {
+            let answers = questions.iter().zip(&answer.selected).map(
+                |(question, selected)| json!({"question": question.question, "selected": selected}),
+            );
+            let answers = Value::from_iter(answers);
+            // The choices open the response, so very long ones need not take its room twice.
+            if answers.to_string().len() <= reader.habits.result_bytes / 2 {
+                report = report.with("answers", answers);
+            }
+        }
+        if !answer.attachments.is_empty() {
+            let mut listing = "Attached files:".to_owned();
+            for file in &answer.attachments {
+                _ = write!(listing, "\n- {}", file.path);
+            }
+            let has_picture =
+                answer.attachments.iter().any(|it| it.mime_type.starts_with("image/"));
+            if has_picture && !reader.takes_pictures() {
+                let scripted = reader.habits.scripting.map(|scripting| scripting.viewing);
+                listing = format!("{BLOCK_GAP}{listing}\n{}", scripted.unwrap_or(OPEN_PICTURES));
+            }
+            report.texts.push(listing);
+            report = report.with("attachments", json!(answer.attachments));
+        }
+        report
+    }
+}
+
+const OPEN_PICTURES: &str =
+    "Open the pictures among them with your own tools, or say that you can't.";
 
 /// The choices in words, then the typed text. With nothing chosen it is the typed text alone.
 pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
@@ -104,4 +220,56 @@ pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
         words.truncate(words.len() - "\n\n".len());
     }
     words + &answer.text
+}
+
+#[cfg(test)]
+mod tests {
+    use askback_clients::CLIENTS;
+    use askback_wire::Choice;
+
+    use super::*;
+
+    #[test]
+    fn a_reply_fits_its_client_and_is_whole_inline_or_in_its_file() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for round in 0..400 {
+            let habits = random.choice(CLIENTS).unwrap().habits;
+            let unit = *random.choice(&["a", "字", "\n", "\"\u{1}", "😀 ", "line\n"]).unwrap();
+            let length = 1 << random.usize(..16);
+            let text = format!("first {}last", unit.repeat(random.usize(..length)));
+            let label = "x".repeat(*random.choice(&[1, 9_000]).unwrap());
+            let options = vec![Choice { label: label.clone(), description: String::new() }];
+            let questions = [ChoiceQuestion { question: label.clone(), options, multiple: false }];
+            let picks = if random.bool() { vec![label] } else { vec![] };
+            let answer = Answer { text, selected: vec![picks], ..Answer::default() };
+            let whole = response(&answer, &questions);
+
+            let mut saved = None;
+            let reader = Reader { habits, is_script: false };
+            let report = Answered::new(&answer, &questions, reader).report(|text| {
+                saved = Some(text.to_owned());
+                Some("/saved".to_owned())
+            });
+            let inline = report.object["response"].as_str().unwrap();
+            assert!(report.fits(&habits), "round {round}");
+            assert!(inline.ends_with("last") && report.texts[0].ends_with(inline), "round {round}");
+            match saved {
+                Some(saved) => {
+                    assert!(saved == whole && (inline == whole || inline.contains("left out")));
+                    assert!(report.object.to_string()[..50].contains("/saved"));
+                    assert!(report.texts[0][..50].contains("/saved"));
+                }
+                None => assert!(inline == whole && whole.len() <= LONG_REPLY_BYTES),
+            }
+        }
+    }
+
+    #[test]
+    fn a_reply_that_cannot_be_saved_is_not_cut() {
+        let answer = Answer { text: "a".repeat(50_000), ..Answer::default() };
+        let habits = Habits { result_bytes: 1_000, ..Habits::USUAL };
+        let report =
+            Answered::new(&answer, &[], Reader { habits, is_script: false }).report(|_| None);
+        assert_eq!(report.object["response"], answer.text);
+    }
 }

@@ -22,8 +22,16 @@ pub struct DialogSettings {
     /// 0 takes a free port.
     pub port: u16,
     pub browser: BrowserChoice,
-    /// How long a call waits before it returns `pending`.
-    pub call_limit: Option<Duration>,
+    pub call_limit: CallLimit,
+}
+
+/// How long a call waits before it returns `pending`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallLimit {
+    /// Just below the default timeout of a known client, and off for any other.
+    Auto,
+    Off,
+    After(Duration),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,8 +90,8 @@ impl DialogSettings {
             }),
             call_limit: sources.get(
                 ("FEEDBACK_CALL_LIMIT", User),
-                "off",
-                "off, or five seconds or more",
+                "auto",
+                "auto, off, or five seconds or more",
                 call_limit,
             ),
         };
@@ -117,11 +125,11 @@ fn timeout(sources: &mut Sources) -> Duration {
     Duration::from_secs_f64(seconds)
 }
 
-fn call_limit(text: &str) -> Option<Option<Duration>> {
-    if text.eq_ignore_ascii_case("off") {
-        return Some(None);
+fn call_limit(text: &str) -> Option<CallLimit> {
+    if let Some(limit) = keyword(&[("auto", CallLimit::Auto), ("off", CallLimit::Off)])(text) {
+        return Some(limit);
     }
     let seconds = number(SHORTEST_SECONDS..=f64::MAX)(text)?;
     // No question stays open for a year, and a longer time could overflow a deadline.
-    Some(Some(Duration::from_secs_f64(seconds.min(365.0 * LONGEST_SECONDS))))
+    Some(CallLimit::After(Duration::from_secs_f64(seconds.min(365.0 * LONGEST_SECONDS))))
 }

@@ -95,6 +95,7 @@ async fn compose(
         fallback: text.fallback,
         colours_follow: colours.is_none(),
         unsent: desk.read(|queue| queue.unsent(&question)),
+        takes_pictures: question.asker.takes_pictures,
         can_tidy: desk.settings.model.is_configured(),
         status: status.ok_or(Rejection::Unknown)?,
     };

@@ -38,6 +38,7 @@ pub fn composer(app: Shared) -> AnyView {
                         on:input=move |_| draft::edited(app)
                     ></textarea>
                     {attached(app)}
+                    {picture_caveat(app)}
                     {when(move || !is_over(), move || bar(app))}
                 </div>
             </div>
@@ -93,6 +94,15 @@ fn attached(app: Shared) -> AnyView {
     live(move || {
         let files = Some(app.files.get()).filter(|files| !files.is_empty())?;
         Some(div("files", files.into_iter().map(|file| attachment(app, file)).collect()))
+    })
+}
+
+fn picture_caveat(app: Shared) -> AnyView {
+    live(move || {
+        let sheet = app.sheet.get().filter(|sheet| !sheet.takes_pictures)?;
+        let has_picture = app.files.read().iter().any(pictures::is_picture);
+        let words = app.say_with(words::PICTURES_AS_FILES, &sheet.client);
+        has_picture.then(|| div("caveat", vec![plain(words)]))
     })
 }
 

@@ -1,0 +1,181 @@
+//! askback in one client: its entry, its permission, and the record of what was added for them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::additions::Addition;
+use crate::permission::{ASK_TOOL, AWAIT_TOOL};
+use crate::places::Root;
+use crate::{Client, Config, ConfigError, ConfigFile, Entry, Places, Setup};
+
+pub struct Installation<'a> {
+    pub client: &'static Client,
+    /// The config that lists the servers.
+    pub path: &'a Path,
+    pub places: &'a Places,
+}
+
+/// A file that was, or would be, edited.
+pub struct Edit {
+    pub path: PathBuf,
+    pub config: Config,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} was left as it is: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: ConfigError,
+}
+
+/// For each config that lists askback, what was added to which file, oldest first.
+type Record = BTreeMap<PathBuf, Vec<(PathBuf, Addition)>>;
+
+fn at<T>(path: &Path, result: Result<T, impl Into<ConfigError>>) -> Result<T, FileError> {
+    result.map_err(|cause| FileError { path: path.to_owned(), cause: cause.into() })
+}
+
+impl Installation<'_> {
+    /// Nothing is written unless every file can be read and edited.
+    pub fn install(&self, setup: &Setup<'_>) -> Result<Vec<Edit>, FileError> {
+        let files = self.edited(setup, |path| ConfigFile::open(self.client, path))?;
+        let (mut record, mut edits) = (self.record(), Vec::new());
+        for (path, file) in files {
+            if at(&path, file.save())? {
+                let created = file.is_new().then_some(Addition::File);
+                let additions = created.into_iter().chain(file.config.additions.iter().cloned());
+                let noted = record.entry(self.path.to_owned()).or_default();
+                noted.extend(additions.map(|addition| (path.clone(), addition)));
+                self.keep(&record)?;
+                edits.push(Edit { path, config: file.config });
+            }
+        }
+        Ok(edits)
+    }
+
+    /// What `install` would put into empty files.
+    pub fn snippets(&self, setup: &Setup<'_>) -> Result<Vec<Edit>, FileError> {
+        let files = self.edited(setup, |path| ConfigFile::empty(self.client, path))?;
+        Ok(files.into_iter().map(|(path, file)| Edit { path, config: file.config }).collect())
+    }
+
+    pub fn uninstall(&self) -> Result<Vec<Edit>, FileError> {
+        let mut record = self.record();
+        let additions = record.remove(self.path).unwrap_or_default();
+        let mut paths = vec![self.path];
+        for (path, _) in &additions {
+            if !paths.contains(&path.as_path()) {
+                paths.push(path);
+            }
+        }
+        let mut edits = Vec::new();
+        for path in paths {
+            let mut file = at(path, ConfigFile::open(self.client, path))?;
+            if path == self.path {
+                at(path, file.config.uninstall())?;
+            }
+            let added = || additions.iter().filter(|(to, _)| to == path).map(|(_, added)| added);
+            for addition in added().rev() {
+                at(path, file.config.take_back(addition))?;
+            }
+            if at(path, file.save())? {
+                if added().any(|addition| *addition == Addition::File) {
+                    at(path, file.remove_if_empty())?;
+                }
+                edits.push(Edit { path: path.to_owned(), config: file.config });
+            }
+        }
+        if !additions.is_empty() {
+            self.keep(&record)?;
+        }
+        Ok(edits)
+    }
+
+    /// Whether the client runs this entry's asking tools without approval.
+    pub fn is_allowed(&self, entry: &Entry) -> bool {
+        let Some(permission) = &self.client.permission else { return true };
+        let configs = self.permission_configs();
+        let is_allowed = |tool| configs.iter().any(|it| it.allows(permission, &entry.name, tool));
+        !entry.asks || [ASK_TOOL, AWAIT_TOOL].into_iter().all(is_allowed)
+    }
+
+    /// When the client moves a call to the background, by its own settings and this environment.
+    pub fn backgrounds_after(&self) -> Option<u64> {
+        self.client.habits.backgrounds_after(|name| {
+            let configs = self.permission_configs();
+            let set = configs.iter().find_map(|config| config.tree.get(&["env", name]).ok()?);
+            let set = set.map(|value| value.to_string().trim_matches('"').to_owned());
+            set.or_else(|| (self.places.variable)(name)?.into_string().ok())
+        })
+    }
+
+    fn edited(
+        &self,
+        setup: &Setup<'_>,
+        open: impl Fn(&Path) -> Result<ConfigFile, ConfigError>,
+    ) -> Result<Vec<(PathBuf, ConfigFile)>, FileError> {
+        let mut file = at(self.path, open(self.path))?;
+        at(self.path, file.config.install(setup, self.backgrounds_after()))?;
+        let entries = at(self.path, file.config.entries(setup.dialog_seconds))?;
+        let mut files = vec![(self.path.to_owned(), file)];
+
+        let (Some(permission), Some(path)) =
+            (&self.client.permission, self.permission_files().first().cloned())
+        else {
+            return Ok(files);
+        };
+        if path != self.path {
+            files.push((path.clone(), at(&path, open(&path))?));
+        }
+        let config = &mut files.last_mut().expect("there is the first").1.config;
+        for entry in entries.iter().filter(|entry| entry.asks) {
+            for tool in [ASK_TOOL, AWAIT_TOOL] {
+                if !config.allows(permission, &entry.name, tool) {
+                    at(&path, config.allow(&permission.rule, &entry.name, tool))?;
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// Where the client looks for this config's permissions. The first is the one to edit.
+    fn permission_files(&self) -> Vec<PathBuf> {
+        let own_files = self.client.files(self.places);
+        let Some(files) = self.client.permission.as_ref().and_then(|it| it.files.as_ref()) else {
+            return [vec![self.path.to_owned()], own_files].concat();
+        };
+        let user = self.places.files(files.user);
+        if own_files.iter().any(|file| file == self.path) {
+            return user;
+        }
+        files.project.iter().map(|file| self.path.with_file_name(file)).chain(user).collect()
+    }
+
+    fn permission_configs(&self) -> Vec<Config> {
+        let open = |path: &PathBuf| Some(ConfigFile::open(self.client, path).ok()?.config);
+        self.permission_files().iter().filter_map(open).collect()
+    }
+
+    fn record_path(&self) -> Option<PathBuf> {
+        Some(self.places.folder(Root::Home)?.join(".local/state/askback/installed.json"))
+    }
+
+    /// Without one, `uninstall` removes the entry alone.
+    fn record(&self) -> Record {
+        let read = || serde_json::from_slice(&fs::read(self.record_path()?).ok()?).ok();
+        read().unwrap_or_default()
+    }
+
+    fn keep(&self, record: &Record) -> Result<(), FileError> {
+        let Some(path) = self.record_path() else { return Ok(()) };
+        let write = || -> io::Result<()> {
+            if record.is_empty() {
+                return fs::remove_file(&path);
+            }
+            fs::create_dir_all(path.with_file_name(""))?;
+            fs::write(&path, serde_json::to_vec_pretty(record)?)
+        };
+        at(&path, write())
+    }
+}
