@@ -93,6 +93,11 @@ need_tool() {
   have "$1" || conda_install "$cache/tools" "$2" || fail "install $2, which provides \`$1\`."
 }
 
+# need_debian COMMAND DEBIAN_PACKAGE
+need_debian() {
+  have "$1" || apt_install "$2" || fail "install $2, which provides \`$1\`."
+}
+
 # The browsers, the native dialog, and a display to show them on.
 need_desktop() {
   local missing=()

@@ -33,6 +33,7 @@ jobs:
       # Ubuntu denies programs that it didn't package the namespaces that Chromium's sandbox uses.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test
+      - run: scripts/test-clients
       - run: scripts/lint
 
   # A release publishes what this job built and tested, and builds nothing itself.
