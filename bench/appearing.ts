@@ -32,7 +32,7 @@ export async function appearing(
       await sleep(server ? 200 : 0);
       return {
         ...Object.fromEntries(times),
-        ...(server && { "peak memory, MiB": server.usage().peak }),
+        ...(server && { "peak memory, MiB": server.peak() }),
       };
     },
   );

@@ -2,8 +2,9 @@
 
 import { watch } from "node:fs";
 import { join } from "node:path";
+import { inboxes } from "../tests/support/inbox.ts";
 import { BINARY, type Env, machine, type Scope } from "../tests/support/machine.ts";
-import { raw } from "../tests/support/raw.ts";
+import { raw, usage } from "../tests/support/raw.ts";
 
 export const PEER_FOLDER = join(import.meta.dirname, "node_modules/feedback-mcp-server");
 
@@ -34,6 +35,12 @@ export async function start(t: Scope, who: Contender, env: Env = {}) {
   return {
     ...server,
     startUp,
+    /** The most memory that the server and its inbox have each used, in all, in MiB. */
+    peak: () =>
+      [server.child.pid as number, ...inboxes(on.home)].reduce(
+        (sum, pid) => sum + usage(pid).peak,
+        0,
+      ),
     /** `launched` resolves with the link that the server gives to its browser. */
     ask(message: string) {
       const index = on.links().length;

@@ -52,7 +52,7 @@ await scoped(async (t) => {
     await result;
     await sleep(300);
     const shown = page.evaluate(() =>
-      painted(() => document.querySelector("textarea:focus:read-write")),
+      painted(() => document.querySelector(".compose:not([hidden]) textarea:focus:read-write")),
     );
     await sleep(50);
     const called = clock();

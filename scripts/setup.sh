@@ -108,6 +108,9 @@ need_desktop() {
   have xdotool || missing+=(xdotool)
   have xclip || missing+=(xclip)
   have openbox || missing+=(openbox)
+  have dunst || missing+=(dunst)
+  have notify-send || missing+=(libnotify-bin)
+  have dbus-daemon || missing+=(dbus)
   [[ $(fc-list :lang=zh 2>/dev/null) ]] || missing+=(fontconfig fonts-noto-cjk)
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}" ||
     fail "install these packages, as Debian names them: sudo apt-get install ${missing[*]}"

@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import {
-  answerable,
   assertAccessible,
   closeBrowser,
   draftOf,
@@ -12,8 +11,8 @@ import {
   profile,
   says,
   send,
-  settled,
   show,
+  showing,
 } from "./support/browser.ts";
 import { assertWaiting, connect, type Json, responseOf } from "./support/client.ts";
 import { until } from "./support/machine.ts";
@@ -135,12 +134,11 @@ describe("answering", { concurrency: 3 }, () => {
           }
         },
       });
-      document.hasFocus = () => false;
       OscillatorNode.prototype.start = () => void heard.push("chime");
     });
     const page = await open(browser, await server.nextLink());
     await press(page, "Settings");
-    for (const name of ["Keep the window open", "Desktop notification", "Sound"]) {
+    for (const name of ["Keep the window open", "Sound"]) {
       const saved = page.waitForResponse("**/preferences");
       await page.getByRole("switch", { name }).click();
       await saved;
@@ -149,21 +147,18 @@ describe("answering", { concurrency: 3 }, () => {
     await first;
     await says(page, /Reply sent\. The next question will appear here/);
     assert.equal(await page.title(), "askback");
-    const parked = page.waitForResponse("**/events/*");
     await page.reload();
-    await says(page, /Reply sent\. The next question will appear here/);
-    await parked;
+    await says(page, /already answered\. The next question will appear here/);
 
+    await page.evaluate("document.hasFocus = () => false");
     const second = server.ask("Second");
-    await page.locator("article", { hasText: "Second" }).waitFor();
-    await answerable(page);
-    assert.deepEqual(await page.evaluate(() => (window as Json).heard), [
-      "chime",
-      "Waiting for your reply",
-    ]);
+    await showing(page, "Second");
+    const heard = () => page.evaluate(() => (window as Json).heard.join());
+    await until(async () => (await heard()) === "chime,Waiting for your reply");
+    await page.evaluate("delete document.hasFocus");
     await press(page, "History");
     await page.locator("summary", { hasText: "First" }).click();
-    await page.locator("dialog strong", { hasText: "question" }).waitFor();
+    await page.locator(".history strong", { hasText: "question" }).waitFor();
     await press(page, "Use this reply");
     await assertWaiting(second);
     await page.keyboard.press("Control+Enter");
@@ -174,20 +169,5 @@ describe("answering", { concurrency: 3 }, () => {
     await page.close();
     server.ask("Third");
     await server.nextLink();
-  });
-
-  test("a window with unsent text is never reused", async (t) => {
-    const server = await connect(t);
-    const abort = new AbortController();
-    const { page } = await show(t, server, "First", { signal: abort.signal });
-    await page.keyboard.type("unsent");
-    server.ask("Second");
-    abort.abort();
-    await server.nextLink();
-    await settled(page);
-    assert.deepEqual(
-      [await page.locator("article").innerText(), await draftOf(page)],
-      ["First", "unsent"],
-    );
   });
 });

@@ -6,6 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { closeBrowser, press, says, send, show } from "./support/browser.ts";
 import { connect, type Json } from "./support/client.ts";
+import { storedText } from "./support/inbox.ts";
 import { until } from "./support/machine.ts";
 import { githubToken } from "./support/samples.ts";
 
@@ -116,7 +117,7 @@ describe("attachments", { concurrency: 2 }, () => {
     assert.deepEqual(sizes, [20 * 2 ** 20, ...Array(9).fill(1)]);
   });
 
-  test("a credential in a text file stops the send, and reaches no disk unmasked", async (t) => {
+  test("a credential in a text file stops the send, and is left on no disk unmasked", async (t) => {
     const server = await connect(t);
     const { page, result } = await show(t, server, "Config?");
     await page
@@ -128,5 +129,6 @@ describe("attachments", { concurrency: 2 }, () => {
     await press(page, "Mask and send");
     const [{ path }] = (await result).structuredContent.attachments;
     assert.equal(readFileSync(path, "utf8"), "A=1\nT=[REDACTED]\n");
+    await until(() => !storedText(server.home).includes(githubToken()));
   });
 });

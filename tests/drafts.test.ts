@@ -1,6 +1,7 @@
 // Nothing typed is lost, and nothing is sent or cancelled by accident.
 
 import assert from "node:assert/strict";
+import { readFileSync, utimesSync } from "node:fs";
 import { after, describe, test } from "node:test";
 import type { Page } from "playwright-core";
 import {
@@ -15,8 +16,12 @@ import {
   send,
   settled,
   show,
+  showing,
+  type,
 } from "./support/browser.ts";
 import { assertWaiting, CANCELLED, connect, responseOf } from "./support/client.ts";
+import { inboxes, killInboxes, stored, storedText } from "./support/inbox.ts";
+import { until } from "./support/machine.ts";
 import { freePort } from "./support/network.ts";
 
 after(closeBrowser);
@@ -33,29 +38,23 @@ async function write(page: Page): Promise<void> {
 
 async function assertWritten(page: Page): Promise<void> {
   await page.getByRole("button", { name: "Remove notes.txt" }).waitFor();
-  assert.equal(await draftOf(page), "my words");
+  await until(async () => (await draftOf(page)) === "my words");
   assert.ok(await page.locator("textarea").isVisible());
   assert.ok(await page.getByLabel("Later").isChecked());
 }
 
-/** How many drafts and sets of files the browser keeps. */
-function stored(page: Page): Promise<number[]> {
-  return page.evaluate(async () => {
-    const result = <T>(request: IDBRequest<T>) =>
-      new Promise<T>((resolve) =>
-        request.addEventListener("success", () => resolve(request.result)),
-      );
-    const database = await result(indexedDB.open("askback"));
-    return [
-      localStorage.length,
-      await result(database.transaction("files").objectStore("files").count()),
-    ];
-  });
-}
+const leavesNothing = (home: string) =>
+  until(() => !Object.keys({ ...stored(home, "drafts"), ...stored(home, "files") }).length);
+
+const isStored = (home: string) =>
+  until(
+    () => storedText(home, "drafts").includes("my words") && storedText(home, "files") === "notes",
+  );
 
 describe("a draft", { concurrency: 3 }, () => {
   test("survives a reload straight after the last key, and leaves nothing once sent", async (t) => {
-    const { page, result } = await show(t, await connect(t), QUESTION);
+    const server = await connect(t);
+    const { page, result } = await show(t, server, QUESTION);
     await write(page);
     await page.reload();
     await answerable(page);
@@ -64,100 +63,171 @@ describe("a draft", { concurrency: 3 }, () => {
     const { response, attachments } = (await result).structuredContent;
     assert.deepEqual([response, attachments.length], ["Selected: Later\n\nmy words", 1]);
     await says(page, /Reply sent/);
-    assert.deepEqual(await stored(page), [0, 0]);
+    await leavesNothing(server.home);
   });
 
-  test("survives a timeout, and is offered but not sent when the question returns", async (t) => {
-    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "8" } });
-    const { page, browser } = await show(t, server, QUESTION);
+  test("survives a timeout, and its newest text is offered but not sent", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "5" } });
+    const { page } = await show(t, server, QUESTION);
     await write(page);
+    await page.locator("textarea").fill("my");
     await says(page, /timed out.*draft is kept/);
-    await assertWritten(page);
-    assert.equal(await copied(page, () => press(page, "Copy my reply")), "Later\nmy words");
+    assert.equal(await copied(page, () => press(page, "Copy my reply")), "Later\nmy");
+    await page.locator("textarea").fill("my words");
 
     const again = server.ask(QUESTION);
-    const next = await open(browser, await server.nextLink());
-    await press(next, "+5 min");
-    assert.equal(await draftOf(next), "");
-    await press(next, "Restore draft");
-    await assertWritten(next);
-    await assertWaiting(again);
+    await press(page, "Restore draft");
     await assertWritten(page);
+    await assertWaiting(again);
+    await page.keyboard.press("Control+Enter");
+    const [{ path }] = (await again).structuredContent.attachments;
+    assert.equal(readFileSync(path, "utf8"), "notes");
+    await leavesNothing(server.home);
   });
 
-  test("is offered in another browser profile, and only for the same message", async (t) => {
-    const server = await connect(t);
-    const abort = new AbortController();
-    const { page } = await show(t, server, "Go?", { signal: abort.signal });
-    await page.keyboard.type("my words");
-    const kept = page.waitForResponse("**/unsent");
-    abort.abort();
-    await kept;
+  test("that was deleted is not offered", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "5" } });
+    const { page, result } = await show(t, server, "Go?");
+    await type(page, "my words");
+    await page.reload();
+    await until(async () => (await draftOf(page)) === "my words");
+    await page.locator("textarea").fill("");
+    await result;
+    server.ask("Go?");
+    await page.getByRole("button", { name: "Send" }).waitFor();
+    await settled(page);
+    assert.equal(await page.getByText("my words").count(), 0);
+    await leavesNothing(server.home);
+  });
 
-    const other = await show(t, server, "Stop?");
+  test("survives kill -9 of everything, stays with its project, and follows a rewording", async (t) => {
+    const server = await connect(t);
+    const { page, browser } = await show(t, server, { ...QUESTION, project_directory: "/a/shop" });
+    await write(page);
+    await isStored(server.home);
+    process.kill(server.pid, "SIGKILL");
+    killInboxes(server.home);
+    await says(page, /draft is kept/);
+    await browser.close();
+
+    const successor = await connect(t, { on: server });
+    const other = await show(t, successor, { ...QUESTION, project_directory: "/b/shop" });
+    await settled(other.page);
     assert.equal(await other.page.getByText("Restore draft").count(), 0);
     await send(other.page, "no");
-    const same = await show(t, server, "Go?");
-    await same.page.keyboard.type("first");
-    await press(same.page, "Restore draft");
-    assert.equal(await draftOf(same.page), "first\n\nmy words");
+    await other.result;
+
+    const reworded = {
+      message: "Go now?",
+      options: ["Later", "Never"],
+      project_directory: "/a/shop",
+    };
+    const next = await show(t, successor, reworded);
+    await says(next.page, /You left a draft on “Go\?”/);
+    await press(next.page, "Restore draft");
+    await assertWritten(next.page);
   });
 
   test("left in a closed window outlasts a cancel, and stays gone once discarded", async (t) => {
     const server = await connect(t);
-    const { page, browser, result } = await show(t, server, "Go?");
+    const { page, result } = await show(t, server, "Go?");
     await page.keyboard.type("my words");
     await page.close();
     await result;
-    const again = async () => {
-      const result = server.ask("Go?");
-      return { result, page: await open(browser, await server.nextLink()) };
-    };
-    const second = await again();
+    const second = await show(t, server, "Go?");
     await press(second.page, "Cancel");
     await second.result;
 
-    const third = await again();
-    const forgotten = third.page.waitForResponse("**/unsent");
+    const third = await show(t, server, "Go?");
     await press(third.page, "Discard");
-    await forgotten;
-    await third.page.reload();
-    await answerable(third.page);
-    assert.equal(await third.page.getByText("my words").count(), 0);
+    await leavesNothing(server.home);
+  });
+
+  test("expires after a day, with its files", async (t) => {
+    const server = await connect(t);
+    const { page } = await show(t, server, QUESTION);
+    await write(page);
+    await isStored(server.home);
+    await server.close();
+    await says(page, /agent stopped/);
+    const dayBefore = new Date(Date.now() - 25 * 3600_000);
+    for (const file of Object.keys(stored(server.home))) utimesSync(file, dayBefore, dayBefore);
+    await connect(t, { on: server });
+    await leavesNothing(server.home);
   });
 
   test("survives a send from another window", async (t) => {
-    const { page, browser, result } = await show(t, await connect(t), QUESTION);
+    const server = await connect(t);
+    const { page, browser, result } = await show(t, server, QUESTION);
     const other = await open(browser, page.url());
     await write(page);
+    await isStored(server.home);
     await send(other, "theirs");
     assert.equal(await responseOf(result), "theirs");
-    await says(page, /already answered in another window/);
+    await says(page, /already answered/);
+    await isStored(server.home);
     await page.reload();
-    await says(page, /already answered in another window/);
+    await says(page, /already answered/);
     await assertWritten(page);
   });
 
-  test("survives the server's death, and returns with a new server on the same port", async (t) => {
+  test("goes on in the same window when the inbox is killed under it", async (t) => {
+    const server = await connect(t);
+    const { page, result } = await show(t, server, QUESTION);
+    await write(page);
+    const [address, [killed]] = [page.url(), inboxes(server.home)];
+    killInboxes(server.home);
+    await page.keyboard.type(", and more");
+    await until(() => page.url() !== address);
+    await showing(page, "Go?");
+    await until(() => storedText(server.home, "drafts").includes("my words, and more"));
+    await assertWaiting(result);
+    await page.keyboard.press("Control+Enter");
+    const { response, attachments } = (await result).structuredContent;
+    assert.deepEqual([response, attachments.length], ["Selected: Later\n\nmy words, and more", 1]);
+    await says(page, /Reply sent/);
+    assert.ok(server.links().length === 1 && !inboxes(server.home).includes(killed));
+  });
+
+  test("that version 0.1.0 left in the browser is taken over and deleted there", async (t) => {
     const env = { FEEDBACK_PORT: await freePort() };
     const server = await connect(t, { env });
-    const { page, browser } = await show(t, server, QUESTION);
-    await write(page);
-    process.kill(server.pid, "SIGKILL");
-    await says(page, /may have stopped.*draft is kept/);
-    await assertWritten(page);
+    const browser = await profile(t);
+    const old = await browser.newPage();
+    await old.route("**", (route) => route.fulfill({ body: "" }));
+    await old.goto(`http://127.0.0.1:${env.FEEDBACK_PORT}/`);
+    // As that version stored it, with its digest of QUESTION.
+    await old.evaluate(async () => {
+      const minute = Math.floor(Date.now() / 60_000);
+      const value = (text: string) =>
+        JSON.stringify({ draft: { text, selected: [[1]] }, file_names: ["notes.txt"] });
+      localStorage[`askback-draft:aa/1:20dea403214a9338:${minute}:files`] = value("my words");
+      localStorage[`askback-draft:bb/2:0123456789abcdef:${minute}:`] = value("on another question");
+      localStorage[`askback-draft:cc/3:20dea403214a9338:${minute - 1500}:`] = value("expired");
+      const opening = indexedDB.open("askback");
+      opening.onupgradeneeded = () =>
+        opening.result.createObjectStore("files").put([new File(["notes"], "notes.txt")], "aa/1");
+      await new Promise((opened) => opening.addEventListener("success", opened));
+      opening.result.close();
+    });
 
-    const successor = await connect(t, { env });
-    successor.ask(QUESTION);
-    const link = await successor.nextLink();
-    await says(page, /has ended/);
-    const next = await open(browser, link);
-    await press(next, "Restore draft");
-    await assertWritten(next);
+    server.ask(QUESTION);
+    const page = await open(browser, await server.nextLink());
+    await press(page, "Restore draft");
+    await assertWritten(page);
+    await isStored(server.home);
+    assert.equal(
+      await page.evaluate(async () => localStorage.length + (await indexedDB.databases()).length),
+      0,
+    );
+    await press(page, "History");
+    await page.locator(".entry", { hasText: "on another question" }).waitFor();
+    assert.doesNotMatch(storedText(server.home), /expired/);
   });
 
   test("makes Esc, Cancel and closing ask first, and leaves nothing once discarded", async (t) => {
-    const { page, result } = await show(t, await connect(t), QUESTION);
+    const server = await connect(t);
+    const { page, result } = await show(t, server, QUESTION);
     await write(page);
     await page.keyboard.press("Escape");
     await page.getByRole("dialog", { name: "Discard your reply?" }).waitFor();
@@ -175,7 +245,7 @@ describe("a draft", { concurrency: 3 }, () => {
     await press(page, "Discard and cancel");
     assert.deepEqual((await result).structuredContent, CANCELLED);
     await says(page, /Cancelled/);
-    assert.deepEqual(await stored(page), [0, 0]);
+    await leavesNothing(server.home);
   });
 
   test("is refused and kept past a million characters, and sent whole at a million", async (t) => {

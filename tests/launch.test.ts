@@ -6,10 +6,8 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { offlineChromium } from "./support/browser.ts";
 import { connect } from "./support/client.ts";
-import { commandLine, desktop } from "./support/desktop.ts";
+import { commandLine } from "./support/desktop.ts";
 import { BINARY, type Env, type Machine, machine, until } from "./support/machine.ts";
 
 const RECORD = 'echo "$*" >>"$RECORDED_LINKS"';
@@ -152,23 +150,4 @@ test("a browser that quits after its question leaves no zombie", async (t) => {
   assert.ok(commandLine(pid));
   process.kill(pid);
   await until(() => !existsSync(`/proc/${pid}`));
-});
-
-test("the browser that is found opens a real window, and the typed reply comes back", async (t) => {
-  const screen = await desktop(t);
-  const on = having(t, { "google-chrome": offlineChromium() }, { DISPLAY: screen.display });
-  const result = (await connect(t, { on })).ask("Go?");
-  await screen.next(/askback.*--app=/);
-  assert.match(await screen.x("getactivewindow", "getwindowgeometry"), /: [89]\d\dx[67]\d\d/);
-  // Keys do nothing until the page is ready for them.
-  let answered = false;
-  void result.finally(() => (answered = true));
-  await until(async () => {
-    await screen.key("ctrl+a", "y");
-    await sleep(1000);
-    await screen.key("ctrl+a", "y", "ctrl+Return");
-    await sleep(500);
-    return answered;
-  });
-  assert.equal((await result).structuredContent.response, "y");
 });

@@ -1,6 +1,7 @@
 // A question's life in a real browser: queueing, closing, dropped connections and shutdown.
 
 import assert from "node:assert/strict";
+import { request } from "node:http";
 import { after, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -14,8 +15,11 @@ import {
   send,
   settled,
   show,
+  showing,
+  type,
 } from "./support/browser.ts";
 import { assertWaiting, CANCELLED, connect, responseOf } from "./support/client.ts";
+import { inboxes } from "./support/inbox.ts";
 import { command, machine, until } from "./support/machine.ts";
 import { freePort, tunnel } from "./support/network.ts";
 import { visit } from "./support/page-api.ts";
@@ -29,9 +33,9 @@ describe("a question's life", { concurrency: 3 }, () => {
     const abort = new AbortController();
     server.ask("second", { signal: abort.signal });
     const third = server.ask({ message: "third", project_directory: "/srv/shop/" });
-    await page.getByText("2 more waiting").waitFor();
+    await page.getByText("3 waiting").waitFor();
     abort.abort();
-    await page.getByText("1 more waiting").waitFor();
+    await page.getByText("2 waiting").waitFor();
 
     await page.locator("textarea").fill("one");
     // The second half of a double press lands the moment that the next question can be answered.
@@ -47,8 +51,7 @@ describe("a question's life", { concurrency: 3 }, () => {
       }).observe(box, { attributeFilter: ["readonly"] });
     });
     await page.keyboard.press("Control+Enter");
-    await page.locator("article", { hasText: "third" }).waitFor();
-    await answerable(page);
+    await showing(page, "third");
     await assertWaiting(third);
     assert.match(await page.title(), /^● Waiting for your reply — test-agent · shop$/);
     await send(page, "three");
@@ -66,15 +69,83 @@ describe("a question's life", { concurrency: 3 }, () => {
     assert.deepEqual((await result).structuredContent, CANCELLED);
   });
 
-  test("closing the window cancels even if the browser drops its beacon", async (t) => {
+  test("closing the window cancels even if the page gets no last word", async (t) => {
     const server = await connect(t);
     const result = server.ask("Go?");
     const browser = await profile(t);
-    await browser.addInitScript("navigator.sendBeacon = () => true");
+    await browser.addInitScript(
+      `addEventListener("pagehide", (event) => event.stopImmediatePropagation())`,
+    );
     const page = await open(browser, await server.nextLink());
     await settled(page);
     await page.close();
     assert.deepEqual((await result).structuredContent, CANCELLED);
+  });
+
+  test("a reload that can't connect is not a close", async (t) => {
+    const { page, result } = await show(t, await connect(t), "Go?");
+    const line = { isUp: false };
+    await page.routeWebSocket("**/connection/**", (socket) =>
+      line.isUp ? socket.connectToServer() : socket.close(),
+    );
+    await page.reload();
+    await says(page, /Connection lost/);
+    await assertWaiting(result, 4000);
+    line.isUp = true;
+    await send(page, "back");
+    assert.equal(await responseOf(result), "back");
+  });
+
+  test("a kept window whose tunnel drops gets the question that came meanwhile", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_BROWSER: "none" } });
+    const first = server.ask("First");
+    const [link] = await until(() => server.stderr().match(/http:[\w./:]+/));
+    const line = await tunnel(t, link);
+    const page = await open(await profile(t), line.link);
+    await press(page, "Settings");
+    await page.getByRole("switch", { name: "Keep the window open" }).click();
+    await send(page, "one");
+    await first;
+    // The second time, the inbox exits meanwhile.
+    for (const outage of [() => sleep(500), () => until(() => !inboxes(server.home).length)]) {
+      await says(page, /next question will appear here/);
+      line.cut();
+      await outage();
+      const next = server.ask("Next");
+      await sleep(2500);
+      line.mend();
+      await page.getByRole("button", { name: "Send" }).waitFor();
+      await showing(page, "Next");
+      await send(page, "two");
+      assert.equal(await responseOf(next), "two");
+    }
+  });
+
+  test("typing keeps the countdown from ending, and so does a send under way", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "5" } });
+    const { page, result } = await show(t, server, "Go?");
+    await settled(page);
+    await page.keyboard.type("slow words", { delay: 700 });
+    await page.keyboard.press("Control+Enter");
+    assert.equal(await responseOf(result), "slow words");
+
+    const slow = server.ask("Files?");
+    const window = await visit(await server.nextLink());
+    const draft = { text: "in time", selected: [], files: [] };
+    const form = new FormData();
+    form.append(
+      "submission",
+      JSON.stringify({ id: "a", page: "", edits: 0, draft, secrets: "Check" }),
+    );
+    const encoded = new Response(form);
+    const upload = request(`${window.question}/reply`, {
+      method: "POST",
+      headers: { origin: window.origin, "content-type": encoded.headers.get("content-type") ?? "" },
+    });
+    upload.on("error", () => {}).flushHeaders();
+    await sleep(6500);
+    upload.end(await encoded.bytes());
+    assert.equal(await responseOf(slow), "in time");
   });
 
   test("a dropped connection is not a close", async (t) => {
@@ -82,7 +153,7 @@ describe("a question's life", { concurrency: 3 }, () => {
     const result = server.ask("Go?");
     const line = await tunnel(t, await server.nextLink());
     const page = await open(await profile(t), line.link);
-    await page.keyboard.type("still here");
+    await type(page, "still here");
     line.cut();
     await says(page, /Connection lost/);
     await assertWaiting(result, 3500);
@@ -123,15 +194,16 @@ describe("a question's life", { concurrency: 3 }, () => {
     assert.equal(await draftOf(page), "too late");
   });
 
-  test("a late window is told that the question has ended", async (t) => {
+  test("a late window says that nothing waits", async (t) => {
     const server = await connect(t);
     const abort = new AbortController();
     server.ask("Go?", { signal: abort.signal });
     const link = await server.nextLink();
     abort.abort();
+    await server.call("health-ping", {});
     const page = await (await profile(t)).newPage();
     await page.goto(link);
-    await says(page, /has ended.*You can close/);
+    await page.getByText("Nothing is waiting").waitFor();
     assert.equal(await page.getByRole("button", { name: "Send" }).count(), 0);
     await page.goto(link);
     await says(page, /link was already used/);
@@ -160,14 +232,14 @@ describe("a question's life", { concurrency: 3 }, () => {
     await assertWaiting(result, 8000);
   });
 
-  test("the countdown follows the clock, and a stream that falls silent is replaced", async (t) => {
+  test("the countdown follows the clock, and a connection that falls silent is replaced", async (t) => {
     const server = await connect(t);
     server.ask("Go?");
     const browser = await profile(t);
     await browser.clock.install();
     const page = await open(browser, await server.nextLink());
     await settled(page);
-    await page.route("**/events/*", (route) => route.abort());
+    await page.route("**/alive", (route) => route.abort());
     await browser.clock.fastForward(120_000);
     await page.locator("[role=timer]", { hasText: /^2:[45]\d$/ }).waitFor();
     await says(page, /Connection lost/);
@@ -201,7 +273,7 @@ describe("a question's life", { concurrency: 3 }, () => {
       const { code, stdout } = await done;
       assert.equal(code, 0);
       assert.match(stdout, /Dialog error: askback was stopped/);
-      await says(page, /askback stopped, and the agent got no reply/);
+      await says(page, /the agent stopped, and got no reply/);
       assert.equal(await draftOf(page), "half a thought");
     });
   }

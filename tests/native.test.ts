@@ -4,14 +4,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Script } from "node:vm";
 import { connect, TIMED_OUT } from "./support/client.ts";
 import { commandLine, type Desktop, desktop } from "./support/desktop.ts";
+import { storedText } from "./support/inbox.ts";
 import { type Env, ROOT, until } from "./support/machine.ts";
+import { githubToken } from "./support/samples.ts";
 
 const MESSAGE = /--ok-label=Reply… --cancel-label=Cancel/;
 const REPLY = /--editable/;
@@ -186,6 +188,45 @@ test("a timeout sends nothing, and the same question offers the draft back", asy
   server.ask("Go?");
   await openReply(screen);
   assert.equal(await screen.copy(), "no");
+});
+
+test("Esc cancels and keeps the text, for the next server too, until it is sent", async (t) => {
+  const { screen, server } = await start(t);
+  const style = join(server.home, ".config/gtk-3.0/gtk.css");
+  mkdirSync(dirname(style), { recursive: true });
+  writeFileSync(style, "/* mine */");
+  const typed = server.ask("Go?");
+  await openReply(screen);
+  await screen.key("n", "o", "Escape");
+  assert.equal((await typed).content[0].text, "User cancelled");
+  const unread = server.ask("Go?");
+  await screen.next(MESSAGE);
+  await screen.key("Escape");
+  await unread;
+  await server.close();
+
+  const env = { FEEDBACK_UI: "native", DISPLAY: screen.display };
+  const sent = (await connect(t, { on: server, env })).ask("Go?");
+  await openReply(screen);
+  await accept(screen);
+  assert.equal((await sent).structuredContent.response, "no");
+  await until(
+    () => !storedText(server.home, "drafts") && /"Answered"/.test(storedText(server.home)),
+  );
+  assert.equal(readFileSync(style, "utf8"), "/* mine */");
+});
+
+test("a reply is kept if the time ends during the secret warning", async (t) => {
+  const { screen, server } = await start(t, { FEEDBACK_TIMEOUT: "8" });
+  const result = server.ask("Token?");
+  await openReply(screen);
+  await screen.paste(githubToken());
+  await accept(screen);
+  await screen.next(/holds a secret/);
+  assert.deepEqual((await result).structuredContent, TIMED_OUT);
+  server.ask("Token?");
+  await openReply(screen);
+  assert.equal(await screen.copy(), githubToken());
 });
 
 test("the watchdog ends a dialog that is stuck", async (t) => {

@@ -59,7 +59,11 @@ describe("the page", { concurrency: 2 }, () => {
     const on = machine(t, { FEEDBACK_THEME: "light" });
     const file = join(on.home, ".config/askback/preferences.json");
     const look = async () => {
-      const { page } = await show(t, await connect(t, { on }), "Go?");
+      const { page } = await show(
+        t,
+        await connect(t, { on, env: { FEEDBACK_INBOX: "off" } }),
+        "Go?",
+      );
       const root = page.locator("html");
       return {
         page,
@@ -137,7 +141,7 @@ describe("the page", { concurrency: 2 }, () => {
         { signal: abort.signal },
       );
       server.ask("Later");
-      await page.locator(".chip").waitFor();
+      await page.locator("nav").waitFor();
       await send(page, "ok");
       await first;
       await page.getByLabel("Yes").check();
@@ -258,6 +262,7 @@ describe("the page", { concurrency: 2 }, () => {
     const result = server.ask(EXAMPLE);
     await load(page);
     await page.waitForSelector("article pre span");
+    await sleep(900);
     await page.keyboard.type("from Firefox 火狐");
     await page.click("button.primary");
     assert.equal(await responseOf(result), "from Firefox 火狐");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { closeBrowser, copied, draftOf, says, send, show } from "./support/browser.ts";
+import { closeBrowser, copied, draftOf, press, says, send, show } from "./support/browser.ts";
 import { CANCELLED, CLIENTS, connect, type Json, responseOf } from "./support/client.ts";
 import { visit } from "./support/page-api.ts";
 import { githubToken } from "./support/samples.ts";
@@ -169,7 +169,7 @@ describe("a question that outlives its call", { concurrency: true }, () => {
     await page.locator("article", { hasText: "Second" }).waitFor();
     await says(page, /earlier reply is held/);
     await server.close();
-    await says(page, /stopped before the agent collected your earlier reply/);
+    await says(page, /earlier reply was never delivered/);
     const copy = page.locator(".notice").getByRole("button", { name: "Copy" });
     assert.equal(await copied(page, () => copy.click()), "for the first");
   });
@@ -180,9 +180,16 @@ describe("a question that outlives its call", { concurrency: true }, () => {
     await result;
     await send(page, "never collected");
     await says(page, /held/);
-    assert.equal(await page.evaluate(() => localStorage.length), 0);
     await server.close();
-    await says(page, /stopped before the agent collected/);
+    await says(page, /never delivered/);
     assert.equal(await draftOf(page), "never collected");
+    await page.close();
+
+    const next = await show(t, await connect(t, { on: server, env }), "Go?");
+    await press(next.page, "History");
+    await next.page.locator(".entry", { hasText: /Never delivered.*never collected/s }).waitFor();
+    await press(next.page, "Use this reply");
+    await next.page.locator("textarea:focus").waitFor();
+    assert.equal(await draftOf(next.page), "never collected");
   });
 });

@@ -91,7 +91,7 @@ describe("a result", { concurrency: 3 }, () => {
     const page = await open(await profile(t), await server.nextLink());
     server.child.stdout.destroy();
     await send(page, "into the void");
-    await says(page, /before the agent collected/);
+    await says(page, /never delivered/);
     assert.equal(await draftOf(page), "into the void");
   });
 });

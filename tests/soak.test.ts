@@ -5,10 +5,12 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { describe, type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Json } from "./support/client.ts";
+import { inboxes } from "./support/inbox.ts";
 import { type Env, machine, until } from "./support/machine.ts";
 import { echo, model, status } from "./support/model.ts";
 import { visit } from "./support/page-api.ts";
-import { type Raw, raw } from "./support/raw.ts";
+import { type Raw, raw, usage } from "./support/raw.ts";
 import { seeded } from "./support/samples.ts";
 
 const QUESTIONS = process.env.ASKBACK_SOAK === "full" ? 5000 : 300;
@@ -29,73 +31,96 @@ describe("soak", { concurrency: 2 }, () => {
   test(`${QUESTIONS} questions with random endings`, async (t) => {
     const server = await start(t);
     const random = seeded(SEED);
-    let warm = server.usage();
+    const opener = ask(server, "Opener");
+    const window = await visit(await opener.link, true);
+    window.cancel();
+    const both = () => [server.usage(), usage(inboxes(server.home)[0])];
+    let warm = both();
     for (let n = 0; n < QUESTIONS; n++) {
       const call = ask(server, `Question ${n}\n\n${n % 7 ? "" : "```json\n[1]\n```"}`);
-      const window = await visit(await call.link);
-      assert.ok(window.html.includes(`Question ${n}<`));
+      const row = (rows: Json[]) => rows.find((row) => row.title === `Question ${n}`);
+      const { id: to } = await window.until(row);
+      const { html } = await (await fetch(`${window.api}/questions/${to}/message`)).json();
+      assert.ok(html.includes(`Question ${n}<`));
+      const ended = () => window.until((rows) => row(rows).ending);
       const text = async () => (await call.result).content[0].text;
-      // The two endings that take seconds come once in a thousand.
+      // The ending that takes seconds comes once in a thousand.
       const ending =
-        { 50: "close", 60: "timeout" }[n % 1000] ??
-        ["reply", "cancel", "withdraw", "race"][random(4)];
+        n % 1000 === 60 ? "timeout" : ["reply", "cancel", "withdraw", "race"][random(4)];
       if (ending === "reply" || ending === "race") {
-        const rivals =
-          ending === "race"
-            ? [() => window.cancel(), () => window.reply(`rival ${n}`, { id: "rival" })]
-            : [];
-        const acts = [() => window.reply(`reply ${n}`, { id: "reply" }), ...rivals];
+        const rivals = [
+          () => window.cancel(to),
+          () => window.reply(`rival ${n}`, { to, id: "rival" }),
+        ];
+        const acts = [
+          () => window.reply(`reply ${n}`, { to, id: "reply" }),
+          ...(ending === "race" ? rivals : []),
+        ];
         acts.push(...acts.splice(0, random(acts.length)));
-        const verdicts = await Promise.all(acts.map(async (act) => (await act()).json()));
-        for (const { Ended } of verdicts) {
-          const winner = Ended.ending.Answered?.submission;
-          assert.equal(await text(), winner ? `User response: ${winner} ${n}` : "User cancelled");
-        }
+        await Promise.all(acts.map((act) => act()));
+        const winner = (await ended()).Answered?.submission;
+        assert.equal(await text(), winner ? `User response: ${winner} ${n}` : "User cancelled");
       } else if (ending === "withdraw") {
         call.cancel();
-        await server.request("ping");
-        assert.equal((await (await window.reply("late")).json()).Ended.ending, "Withdrawn");
+        assert.equal(await ended(), "Withdrawn");
+        assert.equal(await (await window.reply("late", { to })).json(), "Ended");
+        assert.equal(await ended(), "Withdrawn");
       } else {
-        if (ending !== "timeout")
-          await (ending === "close" ? window.post("leave/w") : window.cancel());
+        if (ending === "cancel") window.cancel(to);
         assert.match(await text(), ending === "timeout" ? /timeout/ : /cancelled/);
       }
-      if (n === 150) warm = server.usage();
+      if (n === 150) warm = both();
     }
-    const end = server.usage();
-    t.diagnostic(`warm ${JSON.stringify(warm)}, at the end ${JSON.stringify(end)}`);
-    assert.ok(end.memory < warm.memory + 4 && end.descriptors < warm.descriptors + 8);
+    await sleep(1000);
+    const end = both();
+    t.diagnostic(
+      `asker and inbox, warm ${JSON.stringify(warm)}, at the end ${JSON.stringify(end)}`,
+    );
     await sleep(2000);
-    assert.ok(server.usage().ticks <= end.ticks + 1, "an idle server uses no CPU");
+    for (const [which, { memory, descriptors, ticks }] of both().entries()) {
+      assert.ok(memory < warm[which].memory + 4 && descriptors < warm[which].descriptors + 8);
+      assert.ok(ticks <= end[which].ticks + 1, "an idle process uses no CPU");
+    }
   });
 
   test("100 calls at once with random cancels keep their order and their answers", async (t) => {
-    const server = await start(t);
+    const server = await start(t, { FEEDBACK_TIMEOUT: "60" });
     const random = seeded(SEED);
-    const calls = Array.from({ length: 101 }, (_, n) => ({
-      n,
-      ...ask(server, `Call ${n}`),
-      opened: false,
-    }));
+    const calls = Array.from({ length: 101 }, (_, n) => ({ n, ...ask(server, `Call ${n}`) }));
     assert.match(
       (await ask(server, "One too many").result).content[0].text,
       /100 questions are already waiting/,
     );
     const cancelled = calls.filter(({ n }) => n > 0 && random(3) === 0);
-    for (const call of cancelled) {
-      call.cancel();
-      call.link.then(() => Object.assign(call, { opened: true }));
-    }
-    for (const call of calls.filter((call) => !cancelled.includes(call))) {
-      const window = await visit(await call.link);
-      assert.ok(window.html.includes(`Call ${call.n}<`));
-      await window.reply(`Answer ${call.n}`);
-      assert.equal((await call.result).structuredContent.response, `Answer ${call.n}`);
-    }
+    for (const call of cancelled) call.cancel();
+    const left = calls.filter((call) => !cancelled.includes(call));
+    const window = await visit(await calls[0].link, true);
+    const open = () => window.state.rows.filter((row) => !row.ending);
+    await window.until(() => open().length === left.length && open().every((row) => row.title));
+    const rows = open();
     assert.deepEqual(
-      cancelled.filter((call) => call.opened),
-      [],
+      rows.map((row) => row.title),
+      left.map(({ n }) => `Call ${n}`),
     );
+    await Promise.all(rows.map((row) => window.reply(`re ${row.title}`, { to: row.id })));
+    for (const { n, result } of left)
+      assert.equal((await result).structuredContent.response, `re Call ${n}`);
+  });
+
+  test("replies that no call collects are bounded, and marked as never delivered", async (t) => {
+    const server = await start(t, { FEEDBACK_CALL_LIMIT: "5", FEEDBACK_TIMEOUT: "60" });
+    const window = await visit(await ask(server, "Opener").link, true);
+    const deliveries = () => window.state.rows.map((row) => row.ending?.Answered?.delivery);
+    for (const count of [90, 20]) {
+      await Promise.all(Array.from({ length: count }, () => ask(server, "Go?").result));
+      const open = window.state.rows.filter((row) => !row.ending && row.title === "Go?");
+      await Promise.all(open.map((row) => window.reply("yes", { to: row.id })));
+    }
+    const counted = (delivery: string) => deliveries().filter((it) => it === delivery).length;
+    await window.until(
+      () => counted("Writing") === 0 && counted("Held") + counted("Never") === 110,
+    );
+    assert.deepEqual([counted("Held"), counted("Never")], [100, 10]);
   });
 
   test("200 cleaner calls at once against a flaky model, with a question open", async (t) => {
@@ -124,14 +149,15 @@ describe("soak", { concurrency: 2 }, () => {
   test("slow and half-open HTTP clients are dropped and hold nobody up", async (t) => {
     const server = await start(t, { FEEDBACK_TIMEOUT: "60" });
     const first = ask(server, "First");
-    const window = await visit(await first.link);
-    const { host, port, pathname } = new URL(window.api);
-    const before = server.usage().descriptors;
+    const window = await visit(await first.link, true);
+    const { host, port, pathname } = new URL(window.question);
+    const descriptors = () => usage(inboxes(server.home)[0]).descriptors;
+    const before = descriptors();
     const headers = `Host: ${host}\r\nOrigin: ${window.origin}\r\nContent-Length: 999\r\n`;
     const openings = [
       "",
-      "GET /q/",
-      `POST ${pathname}/cancel HTTP/1.1\r\n${headers}Content-Type: application/json\r\n\r\n{`,
+      "GET /w/",
+      `POST ${pathname}/tidy HTTP/1.1\r\n${headers}Content-Type: application/json\r\n\r\n{`,
       `POST ${pathname}/reply HTTP/1.1\r\n${headers}Content-Type: multipart/form-data; boundary=b\r\n\r\n--b`,
     ];
     const sockets = Array.from({ length: 100 }, (_, n) => {
@@ -147,7 +173,8 @@ describe("soak", { concurrency: 2 }, () => {
     await window.reply("in spite of them");
     assert.equal((await first.result).structuredContent.response, "in spite of them");
     await Promise.all(sockets);
-    await until(() => server.usage().descriptors <= before);
+    await until(() => descriptors() <= before);
+    window.close();
     await roundTrip(server, "after");
   });
 

@@ -1,39 +1,96 @@
-//! What one window knows about its question, and therefore what it may tell the person.
+//! What a window knows about one question, and therefore what it may tell the person.
 //!
-//! Only a `Status` from the host ends the question. No click, timer or failed request does.
+//! Only a listing from the host ends a question. No click, timer or failed request does.
 
-use askback_wire::{Ending, Status};
+use askback_wire::{Delivery, Draft, DraftFile, Ending, Offer, Row, SecretPolicy, Sheet};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Dialog {
-    window: String,
-    status: Status,
-    link: Link,
-    action: Action,
+    pub row: Row,
+    /// On this page's clock.
+    pub deadline: Option<f64>,
+    /// The host's latest listing lacks it.
+    pub(crate) is_missing: bool,
+    /// Absent until the message has been fetched.
+    pub sheet: Option<Sheet>,
+    pub draft: Draft,
+    pub offer: Option<Offer>,
+    pub(crate) saving: Saving,
+    pub(crate) sending: Sending,
+    /// Typing was under way when it appeared, so its text may be meant for something else.
+    pub(crate) is_in_doubt: bool,
+}
+
+/// How much of the draft the host has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Saving {
+    /// It has been edited in this page.
+    pub is_touched: bool,
+    pub is_due: bool,
+    /// The number of its last edit, until the host says that it has stored that.
+    pub unconfirmed: Option<u32>,
+    /// Files that are still being read from the person's disk.
+    pub reading: usize,
+    pub unstored: Vec<Unstored>,
+}
+
+/// A file of the draft that the host lacks.
+#[derive(Clone, Debug)]
+pub(crate) struct Unstored {
+    pub file: String,
+    pub is_on_its_way: bool,
+    pub has_failed: bool,
+}
+
+impl Saving {
+    pub fn is_done(&self) -> bool {
+        !self.is_due && self.unconfirmed.is_none() && self.reading == 0 && self.unstored.is_empty()
+    }
+}
+
+impl Unstored {
+    pub fn new(file: &DraftFile) -> Unstored {
+        Unstored { file: file.id.clone(), is_on_its_way: false, has_failed: false }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sending {
+    pub action: Action,
     /// The sends of the draft as it stands.
-    sends: Vec<String>,
+    pub sends: Vec<String>,
     /// The sends of what the draft was before an edit.
-    older_sends: Vec<String>,
-    /// The person gave up the draft as it stands.
-    discarded: bool,
+    pub older_sends: Vec<String>,
+    /// The page in which the person gave up the draft as it stands.
+    pub discarded_in: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Link {
-    Up,
-    Down,
-    /// A host answers, and doesn't know the question.
-    Gone,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Action {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Action {
+    #[default]
     None,
+    /// Send was pressed, and waits for files that are being read.
+    AboutToSend(SecretPolicy),
     Sending,
+    /// The host has ended the question, and its next listing will say how.
+    Taken,
     Cancelling,
     /// A send got no response, so it may or may not have arrived.
     Unsure,
     NotSent,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Link {
+    /// The page has just come from the host, and has yet to connect.
+    #[default]
+    Fresh,
+    Up,
+    Down,
+    /// The host has let the window go.
+    Closed,
+    /// A host answers, and doesn't know the window.
+    Gone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,9 +108,9 @@ pub enum Phase {
 pub enum Outcome {
     /// The draft as it stands is the agent's result.
     Sent,
-    /// It is the answer, and waits in the host for the agent.
+    /// It is the answer, and waits for the agent.
     Held,
-    /// It was held when the host went away.
+    /// It was the answer, and the agent went without it.
     Undelivered,
     /// The answer is this window's draft as it was before an edit.
     SentBeforeEdit,
@@ -65,8 +122,11 @@ pub enum Outcome {
     Withdrawn,
     Failed,
     Stopped,
+    /// The host doesn't know the question. Its asker may yet bring it back.
+    Missing,
+    /// The host doesn't know this window.
     Gone,
-    /// A send got no response, and the host that could say more is gone.
+    /// A send may have arrived, and the host that could say more is gone.
     Unknown,
 }
 
@@ -78,193 +138,120 @@ impl Outcome {
 }
 
 impl Dialog {
-    /// `sends` are those that this draft went through before a reload.
-    pub fn new(window: String, status: Option<Status>, sends: Vec<String>) -> Dialog {
-        Dialog {
-            window,
-            link: if status.is_some() { Link::Up } else { Link::Gone },
-            status: status.unwrap_or_default(),
-            action: Action::None,
-            sends,
-            older_sends: Vec::new(),
-            discarded: false,
-        }
+    pub fn id(&self) -> &str {
+        &self.row.id
     }
 
-    pub fn status(&self) -> &Status {
-        &self.status
+    pub fn is_open(&self) -> bool {
+        self.row.ending.is_none() && !self.is_missing
     }
 
-    pub fn sends(&self) -> &[String] {
-        &self.sends
+    pub fn is_touched(&self) -> bool {
+        self.saving.is_touched
     }
 
-    pub fn phase(&self) -> Phase {
-        match (&self.status.ending, self.action, self.link) {
-            (Some(ending), ..) => Phase::Ended(self.outcome(ending)),
-            (None, _, Link::Gone) if self.sends.is_empty() => Phase::Ended(Outcome::Gone),
-            (None, _, Link::Gone) => Phase::Ended(Outcome::Unknown),
-            (None, Action::Sending, _) => Phase::Sending,
-            (None, Action::Cancelling, _) => Phase::Cancelling,
-            (None, Action::Unsure, _) => Phase::Unsure,
-            (None, _, Link::Down) => Phase::Offline,
-            (None, Action::NotSent, _) => Phase::NotSent,
-            (None, Action::None, _) => Phase::Open,
-        }
-    }
-
-    fn outcome(&self, ending: &Ending) -> Outcome {
-        match ending {
-            Ending::Answered { submission } if self.sends.contains(submission) => {
-                match (self.status.held, self.status.stopping, self.link) {
-                    (false, ..) => Outcome::Sent,
-                    (true, true, _) => Outcome::Undelivered,
-                    (true, _, Link::Down | Link::Gone) => Outcome::Unknown,
-                    (true, _, Link::Up) => Outcome::Held,
-                }
+    pub fn phase(&self, link: Link) -> Phase {
+        let is_unknown = self.is_missing || link == Link::Gone;
+        match (&self.row.ending, self.sending.action) {
+            (Some(ending), _) => self.ended(ending, is_unknown || link == Link::Down),
+            (None, _) if is_unknown && !self.sending.sends.is_empty() => {
+                Phase::Ended(Outcome::Unknown)
             }
-            Ending::Answered { submission } if self.older_sends.contains(submission) => {
+            (None, _) if link == Link::Gone => Phase::Ended(Outcome::Gone),
+            (None, _) if is_unknown => Phase::Ended(Outcome::Missing),
+            (None, Action::AboutToSend(_) | Action::Sending | Action::Taken) => Phase::Sending,
+            (None, Action::Cancelling) => Phase::Cancelling,
+            (None, Action::Unsure) => Phase::Unsure,
+            (None, _) if link == Link::Down => Phase::Offline,
+            (None, Action::NotSent) => Phase::NotSent,
+            (None, Action::None) => Phase::Open,
+        }
+    }
+
+    fn ended(&self, ending: &Ending, is_stale: bool) -> Phase {
+        let Sending { sends, older_sends, discarded_in, .. } = &self.sending;
+        Phase::Ended(match ending {
+            Ending::Answered { submission, .. } if older_sends.contains(submission) => {
                 Outcome::SentBeforeEdit
             }
-            Ending::Answered { .. } => Outcome::AnsweredElsewhere,
-            Ending::Cancelled { window } if *window == self.window && self.discarded => {
-                Outcome::Cancelled
+            Ending::Answered { submission, delivery } => {
+                let is_own = sends.contains(submission);
+                match delivery {
+                    Delivery::Done if is_own => Outcome::Sent,
+                    Delivery::Done => Outcome::AnsweredElsewhere,
+                    // An untouched draft is the host's, as after a reload.
+                    _ if !is_own && self.is_touched() => Outcome::AnsweredElsewhere,
+                    Delivery::Never => Outcome::Undelivered,
+                    _ if is_stale => Outcome::Unknown,
+                    Delivery::Writing => return Phase::Sending,
+                    Delivery::Held => Outcome::Held,
+                }
             }
+            Ending::Cancelled { page } if discarded_in.as_ref() == Some(page) => Outcome::Cancelled,
             Ending::Cancelled { .. } => Outcome::CancelledElsewhere,
             Ending::WindowClosed => Outcome::WindowClosed,
             Ending::TimedOut => Outcome::TimedOut,
             Ending::Withdrawn => Outcome::Withdrawn,
             Ending::Failed => Outcome::Failed,
             Ending::Stopped => Outcome::Stopped,
+        })
+    }
+
+    pub fn outcome(&self, link: Link) -> Option<Outcome> {
+        match self.phase(link) {
+            Phase::Ended(outcome) => Some(outcome),
+            _ => None,
         }
     }
 
-    pub fn can_act(&self) -> bool {
-        matches!(self.phase(), Phase::Open | Phase::Offline | Phase::Unsure | Phase::NotSent)
+    pub fn can_act(&self, link: Link) -> bool {
+        matches!(self.phase(link), Phase::Open | Phase::Offline | Phase::Unsure | Phase::NotSent)
     }
 
-    /// The host will bring the next question to this window.
-    pub fn stays(&self) -> bool {
-        self.status.stay && self.link == Link::Up
-    }
-
-    /// The host may still have something to tell this window.
-    pub fn listens(&self) -> bool {
-        self.link != Link::Gone && !self.status.is_final()
-    }
-
-    /// Whether `edited` would change anything.
-    pub fn minds_edits(&self) -> bool {
-        self.discarded || !self.sends.is_empty()
-    }
-
-    pub fn edited(&mut self) {
-        self.older_sends.append(&mut self.sends);
-        self.discarded = false;
-    }
-
-    /// Says whether the send may go ahead.
-    pub fn begin_send(&mut self, id: String) -> bool {
-        let allowed = self.can_act();
-        if allowed {
-            self.action = Action::Sending;
-            self.sends.push(id);
-        }
-        allowed
-    }
-
-    /// Says whether the cancel may go ahead.
-    pub fn begin_cancel(&mut self) -> bool {
-        let allowed = self.can_act();
-        if allowed {
-            self.action = Action::Cancelling;
-            self.discarded = true;
-        }
-        allowed
-    }
-
-    /// The host took the request and did nothing with it.
-    pub fn refused(&mut self) {
-        if self.action == Action::Sending {
-            self.sends.pop();
-        }
-        self.action = Action::None;
-    }
-
-    /// The request got no response. The caller reconnects, and the next status settles it.
-    pub fn unanswered(&mut self) {
-        self.action = if self.action == Action::Sending { Action::Unsure } else { Action::None };
-        self.lost();
-    }
-
-    pub fn told(&mut self, status: Status) {
-        if status.revision >= self.status.revision {
-            self.status = status;
-        }
-        self.link = Link::Up;
-        if self.action == Action::Unsure {
-            self.action = Action::NotSent;
+    /// A draft stays editable after an ending, so that no word is dropped in mid-sentence.
+    pub fn can_edit(&self, link: Link) -> bool {
+        match self.phase(link) {
+            Phase::Sending | Phase::Cancelling => false,
+            Phase::Ended(outcome) => !outcome.is_chosen() && outcome != Outcome::Held,
+            _ => true,
         }
     }
 
-    /// Says whether the link was up until now.
-    pub fn lost(&mut self) -> bool {
-        let was_up = self.link == Link::Up;
-        if was_up {
-            self.link = Link::Down;
+    pub fn has_draft(&self) -> bool {
+        !self.draft.is_empty() || self.saving.reading > 0
+    }
+
+    /// The labels that `selected` stands for.
+    pub fn labels(&self, selected: &[Vec<usize>]) -> Vec<String> {
+        let picks = self.sheet.iter().flat_map(|sheet| &sheet.questions).zip(selected);
+        let options =
+            picks.flat_map(|(it, picks)| picks.iter().filter_map(|pick| it.options.get(*pick)));
+        options.map(|option| option.label.clone()).collect()
+    }
+
+    /// The chosen labels, one a line, then the text.
+    pub fn draft_in_words(&self) -> String {
+        let mut lines = self.labels(&self.draft.selected);
+        lines.extend(Some(self.draft.text.clone()).filter(|text| !text.is_empty()));
+        lines.join("\n")
+    }
+
+    pub(crate) fn edited(&mut self) {
+        let Sending { sends, older_sends, discarded_in, .. } = &mut self.sending;
+        older_sends.append(sends);
+        *discarded_in = None;
+        (self.saving.is_touched, self.saving.is_due) = (true, true);
+    }
+
+    /// Picks an option, or clears it if it is picked. `None` clears the whole question.
+    pub(crate) fn pick(&mut self, question: usize, option: Option<usize>) {
+        let Some(sheet) = &self.sheet else { return };
+        self.draft.selected.resize(sheet.questions.len(), Vec::new());
+        let picks = &mut self.draft.selected[question];
+        match option {
+            Some(option) if picks.contains(&option) => picks.retain(|pick| *pick != option),
+            Some(option) if sheet.questions[question].multiple => picks.push(option),
+            option => *picks = Vec::from_iter(option),
         }
-        was_up
-    }
-
-    pub fn gone(&mut self) {
-        self.link = Link::Gone;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn open() -> Dialog {
-        Dialog::new("w".into(), Some(Status::default()), vec![])
-    }
-
-    fn answered(revision: u32, submission: &str, held: bool) -> Status {
-        let ending = Some(Ending::Answered { submission: submission.into() });
-        Status { revision, ending, held, ..Status::default() }
-    }
-
-    #[test]
-    fn a_send_without_a_response_is_unsure_until_the_host_speaks() {
-        let mut dialog = open();
-        assert!(dialog.begin_send("a".into()));
-        assert!(!dialog.begin_send("b".into()));
-        dialog.unanswered();
-        assert_eq!(dialog.phase(), Phase::Unsure);
-        dialog.told(Status::default());
-        assert_eq!(dialog.phase(), Phase::NotSent);
-        dialog.told(answered(1, "a", false));
-        assert_eq!(dialog.phase(), Phase::Ended(Outcome::Sent));
-    }
-
-    #[test]
-    fn words_typed_after_a_send_are_not_called_sent() {
-        let mut dialog = open();
-        dialog.begin_send("a".into());
-        dialog.unanswered();
-        dialog.edited();
-        dialog.told(answered(1, "a", false));
-        assert_eq!(dialog.phase(), Phase::Ended(Outcome::SentBeforeEdit));
-    }
-
-    #[test]
-    fn a_held_reply_is_sent_only_once_collected_and_a_late_status_changes_nothing() {
-        let mut dialog = open();
-        dialog.begin_send("a".into());
-        dialog.told(answered(1, "a", true));
-        assert_eq!(dialog.phase(), Phase::Ended(Outcome::Held));
-        dialog.told(answered(2, "a", false));
-        dialog.told(answered(1, "a", true));
-        assert_eq!(dialog.phase(), Phase::Ended(Outcome::Sent));
     }
 }

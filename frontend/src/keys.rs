@@ -1,11 +1,5 @@
 //! Which key presses mean something, and which are accidents.
 
-/// How long after a window comes to the front a key may still be meant for what was there before.
-pub const SETTLE_MS: f64 = 400.0;
-
-/// The same when it replaces the question that was just answered, where a double press is likely.
-pub const REPLACED_SETTLE_MS: f64 = 750.0;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Press<'a> {
     pub key: &'a str,
@@ -16,7 +10,7 @@ pub struct Press<'a> {
     pub alt: bool,
     pub held: bool,
     pub composing: bool,
-    pub in_reply_box: bool,
+    pub in_text_box: bool,
     /// Option and a digit types a character on a Mac, so Control picks there.
     pub on_mac: bool,
 }
@@ -28,8 +22,22 @@ pub enum Command {
     /// The option at this place, counted across all questions.
     Pick(usize),
     Quote,
+    /// To the next question in the list, or the one before.
+    Step {
+        forwards: bool,
+    },
     /// Not even the browser should act on it.
     Swallow,
+}
+
+impl Press<'_> {
+    /// Whether it writes or deletes. AltGr, which is Control with Alt, writes too.
+    pub fn is_typing(&self) -> bool {
+        let is_shortcut = self.meta || self.control != self.alt;
+        let writes =
+            self.key.chars().count() == 1 || ["Enter", "Backspace", "Dead"].contains(&self.key);
+        self.composing || (writes && !is_shortcut)
+    }
 }
 
 pub fn command(press: Press<'_>) -> Option<Command> {
@@ -42,10 +50,13 @@ pub fn command(press: Press<'_>) -> Option<Command> {
     let command = match (press.key, digit) {
         ("Enter", _) if press.control || press.meta => Command::Send,
         // A held Enter would press whichever button the focus has just moved to.
-        ("Enter", _) if press.held && !press.in_reply_box => Command::Swallow,
+        ("Enter", _) if press.held && !press.in_text_box => Command::Swallow,
+        ("ArrowDown" | "ArrowUp", _) if press.alt && !press.control => {
+            return Some(Command::Step { forwards: press.key == "ArrowDown" });
+        }
         ("Escape", _) => Command::Escape,
         (_, Some(digit @ 1..)) if picks => Command::Pick(digit - 1),
-        ("q" | "Q", _) if !(press.in_reply_box || press.control || press.meta) => Command::Quote,
+        ("q" | "Q", _) if !(press.in_text_box || press.control || press.meta) => Command::Quote,
         _ => return None,
     };
     Some(if press.held { Command::Swallow } else { command })
@@ -57,7 +68,7 @@ mod tests {
 
     #[test]
     fn composing_and_held_keys_do_nothing() {
-        let send = Press { key: "Enter", control: true, in_reply_box: true, ..Press::default() };
+        let send = Press { key: "Enter", control: true, in_text_box: true, ..Press::default() };
         let escape = Press { key: "Escape", ..Press::default() };
         for (press, meaning) in [(send, Command::Send), (escape, Command::Escape)] {
             assert_eq!(command(press), Some(meaning));
@@ -68,7 +79,7 @@ mod tests {
 
     #[test]
     fn keys_that_type_a_character_are_left_to_the_reply_box() {
-        let three = Press { key: "#", code: "Digit3", in_reply_box: true, ..Press::default() };
+        let three = Press { key: "#", code: "Digit3", in_text_box: true, ..Press::default() };
         assert_eq!(command(Press { alt: true, ..three }), Some(Command::Pick(2)));
         assert_eq!(command(Press { control: true, on_mac: true, ..three }), Some(Command::Pick(2)));
         assert_eq!(command(Press { alt: true, on_mac: true, ..three }), None);

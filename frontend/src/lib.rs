@@ -1,6 +1,8 @@
-//! The dialog's logic, as plain Rust that is tested natively. The `page` binary draws it.
+//! The page's logic, as plain Rust that is tested natively. The `page` binary draws it.
 
 pub mod dialog;
+pub mod inbox;
 pub mod keys;
+pub mod stray;
 pub mod text;
 pub mod words;

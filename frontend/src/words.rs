@@ -1,6 +1,6 @@
 //! Every word that the page shows, in English and in Chinese. `{}` stands for a value.
 
-use askback_wire::{Ending, Fallback, Language};
+use askback_wire::{Fallback, Language, Past};
 
 use crate::dialog::{Outcome, Phase};
 
@@ -19,7 +19,13 @@ impl Words {
 pub const QUESTION_WAITS: Words = Words("Waiting for your reply", "等待你的回复");
 pub const AN_AGENT: Words = Words("Question", "提问");
 pub const MESSAGE: Words = Words("Message", "消息");
-pub const WAITING: Words = Words("{} more waiting", "还有 {} 个在排队");
+pub const WAITING: Words = Words("{} waiting", "{} 个待回复");
+pub const QUESTIONS: Words = Words("Questions", "问题列表");
+pub const STEP_KEYS: Words = Words("{}+↑↓ to switch", "{}+↑↓ 切换");
+pub const HAS_DRAFT: Words = Words("Draft", "草稿");
+pub const ENDED: Words = Words("Ended", "已结束");
+pub const NOT_STARTED: Words = Words("Its clock starts when you open it", "打开后才开始计时");
+pub const NOTHING_WAITS: Words = Words("Nothing is waiting", "没有待回复的问题");
 pub const TIME_LEFT: Words = Words("Time left", "剩余时间");
 pub const ADD_TIME: Words = Words("+{} min", "+{} 分钟");
 pub const TIME_IS_SHORT: Words =
@@ -69,8 +75,8 @@ pub const TOO_LONG: Words = Words(
 );
 pub const REFUSED: Words = Words("Nothing was delivered. {}", "未能发送。{}");
 pub const NOT_STORED: Words = Words(
-    "The browser could not store this draft, so a reload would lose it.",
-    "浏览器无法保存此草稿，刷新页面会丢失。",
+    "askback could not store this draft, so a reload would lose it. Is the disk full?",
+    "askback 无法保存此草稿，刷新页面会丢失。磁盘是否已满？",
 );
 
 pub const ATTACH: Words = Words("Attach files", "添加附件");
@@ -88,8 +94,17 @@ pub const PICTURES_AS_FILES: Words = Words(
 );
 
 pub const OFFER: Words = Words("You left a draft on this question:", "你之前为这个问题写过草稿：");
+pub const OTHER_OFFER: Words = Words("You left a draft on “{}”:", "你之前为“{}”写过草稿：");
 pub const RESTORE: Words = Words("Restore draft", "恢复草稿");
 pub const DISCARD: Words = Words("Discard", "丢弃");
+
+pub const CONFIRM_SEND: Words =
+    Words("Is this meant for this question?", "这是给这个问题的回复吗？");
+pub const CONFIRM_SEND_WHY: Words = Words(
+    "You were already typing when it appeared. This would go to {}:",
+    "这个问题出现时你已经在打字了。以下内容将发给 {}：",
+);
+pub const SEND_ANYWAY: Words = Words("Yes, send it", "是的，发送");
 
 pub const CONFIRM_CANCEL: Words = Words("Discard your reply?", "丢弃你的回复？");
 pub const CONFIRM_CANCEL_WHY: Words =
@@ -116,7 +131,12 @@ pub const ACCEPT: Words = Words("Accept", "采用");
 pub const HISTORY: Words = Words("History", "历史");
 pub const NO_HISTORY: Words = Words("No earlier questions yet.", "还没有更早的问题。");
 pub const REUSE: Words = Words("Use this reply", "使用这条回复");
-pub const CLOSE: Words = Words("Close", "关闭");
+pub const NO_MATCH: Words = Words("Nothing matches.", "没有匹配的记录。");
+pub const SEARCH: Words = Words("Search the last seven days", "搜索最近七天");
+pub const CLEAR_HISTORY: Words = Words("Clear history", "清除历史");
+pub const DISCARD_DRAFT: Words = Words("Discard draft", "丢弃草稿");
+pub const NO_MESSAGE: Words = Words("Its message was not kept.", "这条消息没有保留。");
+pub const UNTITLED: Words = Words("An earlier question", "之前的提问");
 
 pub const LOAD_IMAGE: Words = Words("Load image", "加载图片");
 pub const LOADING: Words = Words("Loading…", "加载中…");
@@ -129,12 +149,23 @@ pub const IMAGE_REVEALS: Words = Words(
 pub const BETWEEN_SENTENCES: Words = Words(" ", "");
 pub const NEXT: Words = Words("New question", "新的问题");
 pub const SENT_AND_NEXT: Words = Words("Delivered. New question", "已送达，新的问题");
+pub const ENDED_AND_NEXT: Words =
+    Words("That question ended. New question", "上一个提问已结束，新的问题");
+pub const EARLIER_STOPPED: Words = Words(
+    "Your reply to another question was not sent, as it seems to hold a secret. Go back to it.",
+    "你给另一个问题的回复似乎含有密钥，尚未发送。请回到那个问题。",
+);
 pub const EARLIER_HELD: Words =
     Words("Your earlier reply is held, not delivered yet.", "你之前的回复已暂存，尚未送达。");
 pub const EARLIER_UNDELIVERED: Words = Words(
-    "askback stopped before the agent collected your earlier reply.",
-    "智能体还没取走你之前的回复，askback 就已停止。",
+    "Your earlier reply was never delivered. It is kept in the history.",
+    "你之前的回复未能送达，已保存在历史中。",
 );
+pub const EARLIER_UNKNOWN: Words = Words(
+    "It is unknown whether the agent got your earlier reply.",
+    "不清楚智能体是否收到了你之前的回复。",
+);
+pub const DISMISS: Words = Words("Dismiss", "知道了");
 pub const CAN_CLOSE: Words = Words("You can close this window.", "可以关闭此窗口。");
 pub const NEXT_COMES_HERE: Words =
     Words("The next question will appear here.", "下一个问题会显示在这里。");
@@ -185,17 +216,16 @@ fn outcome(outcome: Outcome) -> Words {
             "回复已暂存，尚未送达。智能体下次查询时会收到。",
         ),
         Outcome::Undelivered => Words(
-            "askback stopped before the agent collected your reply.",
-            "智能体还没取走回复，askback 就已停止。",
+            "Your reply was never delivered: the agent stopped before it collected it.",
+            "回复未能送达：智能体还没取走回复就已停止。",
         ),
         Outcome::SentBeforeEdit => Words(
             "An earlier version of your reply became the answer, without your later changes.",
             "较早的一版回复已成为答案，不含你之后的修改。",
         ),
-        Outcome::AnsweredElsewhere => Words(
-            "This question has ended: it was already answered in another window.",
-            "提问已结束：已在另一个窗口回答。",
-        ),
+        Outcome::AnsweredElsewhere => {
+            Words("This question has ended: it was already answered.", "提问已结束：已经回答过了。")
+        }
         Outcome::Cancelled => Words("Cancelled.", "已取消。"),
         Outcome::CancelledElsewhere => {
             Words("This question has ended: it was cancelled.", "提问已结束：已被取消。")
@@ -216,27 +246,34 @@ fn outcome(outcome: Outcome) -> Words {
             "窗口未能及时打开，提问已结束。",
         ),
         Outcome::Stopped => Words(
-            "This question has ended: askback stopped, and the agent got no reply.",
-            "提问已结束：askback 已停止，智能体没有收到回复。",
+            "This question has ended: the agent stopped, and got no reply.",
+            "提问已结束：智能体已停止，没有收到回复。",
+        ),
+        Outcome::Missing => Words(
+            "askback was restarted, and the agent has not asked this again.",
+            "askback 已重启，智能体尚未重新提问。",
         ),
         Outcome::Gone => Words(
-            "This question has ended, or its link was already used.",
-            "提问已结束，或此链接已被使用。",
+            "This window has ended, or its link was already used. Questions open in another.",
+            "此窗口已失效，或链接已被使用。问题会在另一个窗口中打开。",
         ),
         Outcome::Unknown => Words(
-            "askback can't be reached, so it is unknown whether the agent got your reply.",
-            "无法连接 askback，不清楚智能体是否收到了回复。",
+            "askback was cut off, so it is unknown whether the agent got your reply.",
+            "与 askback 的连接中断，不清楚智能体是否收到了回复。",
         ),
     }
 }
 
 /// How an earlier question ended, in a word.
-pub fn past(ending: &Ending) -> Words {
+pub fn past(ending: Past) -> Words {
     match ending {
-        Ending::Answered { .. } => Words("Answered", "已回答"),
-        Ending::Cancelled { .. } | Ending::WindowClosed => Words("Cancelled", "已取消"),
-        Ending::TimedOut => Words("Timed out", "已超时"),
-        Ending::Withdrawn | Ending::Stopped => Words("Withdrawn", "已撤回"),
-        Ending::Failed => Words("Not shown", "未能显示"),
+        Past::Answered => Words("Answered", "已回答"),
+        Past::Held => Words("Not delivered yet", "尚未送达"),
+        Past::NeverDelivered => Words("Never delivered", "未能送达"),
+        Past::Cancelled => Words("Cancelled", "已取消"),
+        Past::TimedOut => Words("Timed out", "已超时"),
+        Past::Withdrawn => Words("Withdrawn", "已撤回"),
+        Past::Failed => Words("Not shown", "未能显示"),
+        Past::Unsent => Words("Not sent", "未发送"),
     }
 }

@@ -3,25 +3,27 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
+use askback_wire::limits::KEPT_FOR;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use etcetera::BaseStrategy;
-use serde::Serialize;
-use tempfile::TempDir;
+use serde::{Deserialize, Serialize};
 
-const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
-const SWEEP_EVERY: Duration = Duration::from_secs(3600);
+use crate::system;
+
 const NAME_BYTES: usize = 120;
 
 /// A file as the page sent it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Upload {
     pub name: String,
     pub mime_type: String,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Attachment {
     /// What the person calls the file. Only `path` is made safe.
@@ -32,9 +34,9 @@ pub struct Attachment {
 }
 
 /// A picture that the page scaled for the model. The host looks at its signature and no further.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
-    pub mime_type: &'static str,
+    pub mime_type: String,
     pub base64: String,
 }
 
@@ -45,7 +47,7 @@ impl Picture {
             [0xff, 0xd8, 0xff, ..] => "image/jpeg",
             _ => return None,
         };
-        Some(Picture { mime_type, base64: BASE64_STANDARD.encode(bytes) })
+        Some(Picture { mime_type: mime_type.to_owned(), base64: BASE64_STANDARD.encode(bytes) })
     }
 }
 
@@ -54,22 +56,21 @@ fn root() -> io::Result<PathBuf> {
     Ok(base.cache_dir().join("askback").join("attachments"))
 }
 
-/// The folder deletes itself unless the caller keeps it, so a reply that comes too late leaves nothing.
-pub fn save(files: Vec<Upload>) -> io::Result<(Option<TempDir>, Vec<Attachment>)> {
+/// Saves all of the files or none.
+pub fn save(files: Vec<Upload>) -> io::Result<Vec<Attachment>> {
     if files.is_empty() {
-        return Ok((None, Vec::new()));
+        return Ok(Vec::new());
     }
     let root = root()?;
-    let (mut folders, mut builder) = (fs::DirBuilder::new(), tempfile::Builder::new());
+    let mut builder = tempfile::Builder::new();
     let mut options = fs::File::options();
     #[cfg(unix)]
     {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
-        folders.mode(0o700);
+        use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
         builder.permissions(fs::Permissions::from_mode(0o700));
         options.mode(0o600);
     }
-    folders.recursive(true).create(&root)?;
+    system::make_private(&root)?;
     let folder = builder.prefix("").rand_bytes(12).tempdir_in(root)?;
     options.write(true).create_new(true);
 
@@ -86,17 +87,15 @@ pub fn save(files: Vec<Upload>) -> io::Result<(Option<TempDir>, Vec<Attachment>)
         let name = base_name(&file.name).chars().filter(|c| !c.is_control()).take(255).collect();
         saved.push(Attachment { name, mime_type, bytes: file.bytes.len(), path });
     }
-    Ok((Some(folder), saved))
+    _ = folder.keep();
+    Ok(saved)
 }
 
 /// Saves words that are too long for where they are going, and gives the file's path.
 pub fn save_text(name: &str, text: &str) -> Option<String> {
     let file = Upload { name: name.to_owned(), mime_type: String::new(), bytes: text.into() };
     match save(vec![file]) {
-        Ok((folder, mut saved)) => {
-            _ = folder.map(TempDir::keep);
-            saved.pop().map(|file| file.path)
-        }
+        Ok(mut saved) => saved.pop().map(|file| file.path),
         Err(error) => {
             tracing::warn!(%error, "a long text could not be saved");
             None
@@ -131,12 +130,9 @@ fn safe_mime_type(claimed: String) -> String {
     if fits { claimed } else { "application/octet-stream".to_owned() }
 }
 
-/// Clears the old files of every askback process, now and for as long as this one runs.
-pub async fn sweep_regularly() {
-    loop {
-        _ = tokio::task::spawn_blocking(|| sweep(&root()?, SystemTime::now())).await;
-        tokio::time::sleep(SWEEP_EVERY).await;
-    }
+/// Clears the old files of every askback process.
+pub fn sweep_now() {
+    _ = root().and_then(|root| sweep(&root, SystemTime::now()));
 }
 
 fn sweep(root: &Path, now: SystemTime) -> io::Result<()> {
@@ -177,7 +173,7 @@ mod tests {
         let folder = root.path().join("reply");
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("a.txt"), "a").unwrap();
-        let after = |hours: u64| SystemTime::now() + Duration::from_secs(hours * 3600);
+        let after = |hours: u64| SystemTime::now() + std::time::Duration::from_secs(hours * 3600);
         sweep(root.path(), after(23)).unwrap();
         assert!(folder.exists());
         sweep(root.path(), after(25)).unwrap();

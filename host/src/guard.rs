@@ -6,31 +6,24 @@ use askback_redact::{Class, Finding};
 use askback_wire::Secret;
 
 use crate::attachments::Upload;
+use crate::fingerprints::Fingerprints;
 
 /// How many findings are described to the person. The rest are counted.
 const LISTED: usize = 20;
 
 /// Personal data is left out: people mean to send the addresses and numbers that they type.
-fn credentials(text: &str, known: &[&str]) -> Vec<Finding> {
-    let mut findings = askback_redact::find_with(text, known);
+fn credentials(text: &str, known: &Fingerprints) -> Vec<Finding> {
+    let mut findings = askback_redact::find_with(text, &known.found_in(text));
     findings.retain(|finding| finding.class == Class::Credential);
     findings
 }
 
-/// Each kind of credential in `text`, once.
-pub fn kinds(text: &str, known: &[&str]) -> Vec<&'static str> {
-    let mut kinds = Vec::from_iter(credentials(text, known).iter().map(|finding| finding.kind));
-    kinds.sort_unstable();
-    kinds.dedup();
-    kinds
-}
-
-pub fn masked(text: &str, known: &[&str]) -> String {
+pub fn masked(text: &str, known: &Fingerprints) -> String {
     askback_redact::mask(text, &credentials(text, known))
 }
 
 /// The first few credentials in a reply and its files, and how many there are in all.
-pub fn inspect(text: &str, files: &[Upload], known: &[&str]) -> (Vec<Secret>, usize) {
+pub fn inspect(text: &str, files: &[Upload], known: &Fingerprints) -> (Vec<Secret>, usize) {
     let in_files =
         files.iter().filter_map(|file| Some((Some(&file.name), FileText::of(&file.bytes)?.text)));
     let (mut listed, mut total) = (Vec::new(), 0);
@@ -55,7 +48,7 @@ fn hint(value: &str) -> String {
 }
 
 /// Leaves a file without credentials as it is, byte for byte.
-pub fn mask_file(file: &mut Upload, known: &[&str]) {
+pub fn mask_file(file: &mut Upload, known: &Fingerprints) {
     let Some(FileText { text, bytewise }) = FileText::of(&file.bytes) else { return };
     let findings = credentials(&text, known);
     if !findings.is_empty() {
@@ -75,9 +68,9 @@ impl StandIns {
     const OPEN: &str = "{{private_";
     const CLOSE: &str = "}}";
 
-    pub fn put_into(text: &str, known: &[&str]) -> (String, StandIns) {
+    pub fn put_into(text: &str, known: &Fingerprints) -> (String, StandIns) {
         let (mut hidden, mut values, mut done) = (String::new(), Vec::new(), 0);
-        for Finding { range, .. } in askback_redact::find_with(text, known) {
+        for Finding { range, .. } in askback_redact::find_with(text, &known.found_in(text)) {
             let number = values.len().to_string();
             hidden.extend([&text[done..range.start], Self::OPEN, &number, Self::CLOSE]);
             done = range.end;
@@ -131,7 +124,7 @@ mod tests {
         let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let legacy = [b"caf\xe9\nuse ", KEY.as_bytes()].concat();
         for bytes in [text.into_bytes(), utf16, legacy] {
-            let (found, total) = inspect("", &[upload(bytes)], &[KEY]);
+            let (found, total) = inspect("", &[upload(bytes)], &Fingerprints::of(&[KEY]));
             assert_eq!((total, found[0].line, found[0].file.as_deref()), (1, 2, Some("a.txt")));
             assert_eq!(found[0].hint, "conf••••");
         }
@@ -139,7 +132,8 @@ mod tests {
 
     #[test]
     fn stand_ins_return_to_wherever_the_model_moved_them() {
-        let (hidden, stand_ins) = StandIns::put_into(&format!("ann@corp.io has {KEY}"), &[KEY]);
+        let (hidden, stand_ins) =
+            StandIns::put_into(&format!("ann@corp.io has {KEY}"), &Fingerprints::of(&[KEY]));
         assert_eq!(hidden, "{{private_0}} has {{private_1}}");
         let tidied = stand_ins.take_out_of("{{private_1}}: {{private_0}} {{private_2}} {{private_");
         assert_eq!(tidied, format!("{KEY}: ann@corp.io {}", "{{private_2}} {{private_"));
@@ -148,7 +142,7 @@ mod tests {
     #[test]
     fn masking_keeps_the_other_bytes() {
         let mut file = upload([b"caf\xe9 a@example.org ", KEY.as_bytes()].concat());
-        mask_file(&mut file, &[KEY]);
+        mask_file(&mut file, &Fingerprints::of(&[KEY]));
         assert_eq!(file.bytes, b"caf\xe9 a@example.org [REDACTED]");
     }
 }

@@ -1,20 +1,26 @@
 //! askback's host. `docs/architecture.md` has the map and the invariants.
 
+mod asker;
 mod attachments;
 mod browser;
 mod cleaner;
 pub mod cli;
+mod daemon;
 mod desk;
+mod fingerprints;
 mod guard;
+mod inbox;
 mod input;
+mod link;
 mod log;
 mod mcp;
 mod native;
 mod preferences;
 mod question;
-mod queue;
+mod reply;
 mod sandbox;
 mod settings;
+mod store;
 mod system;
 mod token;
 mod web;

@@ -32,6 +32,11 @@ pub fn start(settings: &Settings) {
     warnings(settings);
 }
 
+/// The link to a question that opens no window by itself.
+pub fn link(link: &str) {
+    tracing::info!(target: LINK, link, "open the link to answer");
+}
+
 /// Logs what was wrong with the settings.
 pub fn warnings(settings: &Settings) {
     for warning in settings.warnings() {

@@ -6,8 +6,6 @@ use std::path::PathBuf;
 use askback_wire::{Language, Preferences};
 use etcetera::BaseStrategy;
 
-use crate::settings::DialogSettings;
-
 fn path() -> io::Result<PathBuf> {
     let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
     Ok(base.config_dir().join("askback").join("preferences.json"))
@@ -24,16 +22,10 @@ pub fn load() -> Preferences {
     stored
 }
 
-/// What the person chose in a page wins over the settings.
-pub fn effective(settings: &DialogSettings) -> Preferences {
-    let (language, theme) = (settings.language, Some(settings.theme));
-    load().or(Preferences { language, theme, ..Preferences::default() })
-}
-
-/// The language for a dialog that has no browser to ask.
-pub fn language(settings: &DialogSettings) -> Language {
+/// The language for a dialog that has no browser to ask. What the person chose in a page wins.
+pub fn language(defaults: Preferences) -> Language {
     let of_system = || Language::of_locale(&sys_locale::get_locale().unwrap_or_default());
-    effective(settings).language.unwrap_or_else(of_system)
+    load().or(defaults).language.unwrap_or_else(of_system)
 }
 
 /// Reads the file again first, since other askback processes write it too.

@@ -21,7 +21,7 @@ pub fn find(text: &str, known: &[&str], found: &mut Vec<Finding>) {
 }
 
 /// The value as it is, inside a JSON string, and inside a URL.
-fn spellings(value: &str) -> Vec<String> {
+pub fn spellings(value: &str) -> Vec<String> {
     let json = value.replace('\\', "\\\\").replace('"', "\\\"");
     let url = value.bytes().map(|byte| match byte {
         b'-' | b'_' | b'.' | b'~' => char::from(byte).to_string(),

@@ -18,6 +18,8 @@ mod text;
 mod tokens;
 mod value;
 
+pub use known::spellings;
+
 use std::ops::Range;
 
 /// What stands in the place of a masked value.

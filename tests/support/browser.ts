@@ -93,7 +93,7 @@ export async function answerable(page: Page): Promise<void> {
 
 /** Waits out the moment after a question appears, in which stray keys are ignored. */
 export async function settled(page: Page): Promise<void> {
-  await page.waitForTimeout(800);
+  await page.waitForTimeout(850);
 }
 
 /** Asks, and opens the window that the server launches. */
@@ -101,6 +101,18 @@ export async function show(t: Scope, server: Server, args: string | object, how?
   const result = server.ask(args, how);
   const browser = await profile(t);
   return { result, browser, page: await open(browser, await server.nextLink()) };
+}
+
+/** Types as a person would, once they have had time to see the question. */
+export async function type(page: Page, text: string): Promise<void> {
+  await settled(page);
+  await page.keyboard.type(text);
+}
+
+/** Waits until this message is on screen and can be answered. */
+export async function showing(page: Page, message: string | RegExp): Promise<void> {
+  await page.locator("article", { hasText: message }).waitFor();
+  await page.locator("textarea:focus:read-write").waitFor();
 }
 
 export async function send(page: Page, text: string): Promise<void> {

@@ -44,6 +44,11 @@ export async function desktop(t: Scope) {
     return owner;
   }
 
+  async function size(window: string) {
+    const [, width, height] = /(\d+)x(\d+)/.exec(await x("getwindowgeometry", window)) ?? [];
+    return { width: Number(width), height: Number(height) };
+  }
+
   const seen = new Set<number>();
   return {
     display,
@@ -51,9 +56,8 @@ export async function desktop(t: Scope) {
     key: (...keys: string[]) => x("key", "--delay", "40", ...keys),
     /** Clicks in the focused window. A negative offset counts from its right or bottom edge. */
     async click(left: number, top: number) {
-      const [, width, height] =
-        /(\d+)x(\d+)/.exec(await x("getactivewindow", "getwindowgeometry")) ?? [];
-      const place = [left < 0 ? +width + left : left, top < 0 ? +height + top : top].map(String);
+      const { width, height } = await size((await x("getactivewindow")).trim());
+      const place = [left < 0 ? width + left : left, top < 0 ? height + top : top].map(String);
       await x(
         "getactivewindow",
         "mousemove",
@@ -67,6 +71,35 @@ export async function desktop(t: Scope) {
       );
     },
     run,
+    size,
+
+    /** Opens a small window of another program, which has the keyboard. Gives its id. */
+    async editor() {
+      const args = ["--text-info", "--editable", "--title=editor", "--width=200", "--height=150"];
+      spawn("zenity", args, { env, stdio: "ignore" });
+      await until(async () =>
+        /editor/.test(await x("getactivewindow", "getwindowname").catch(() => "")),
+      );
+      return (await x("getactivewindow", "windowmove", "0", "0", "getactivewindow")).trim();
+    },
+
+    /** Starts a session bus with a real notification server on it. */
+    async notifications() {
+      const daemon = spawn("dbus-daemon", ["--session", "--nofork", "--print-address"], { env });
+      t.after(() => void daemon.kill());
+      const bus = String((await once(daemon.stdout, "data"))[0]).trim();
+      const session = { ...env, DBUS_SESSION_BUS_ADDRESS: bus };
+      const server = spawn("stdbuf", ["-oL", "dunst", "-print", "-config", "/dev/null"], {
+        env: session,
+      });
+      t.after(() => void server.kill());
+      let printed = "";
+      server.stdout.on("data", (text) => {
+        printed += text;
+      });
+      return { bus, shown: () => printed };
+    },
+
     windows: async () =>
       (await x("search", "--onlyvisible", "--class", "zenity").catch(() => ""))
         .split("\n")

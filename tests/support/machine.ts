@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { killInboxes } from "./inbox.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const BINARY =
@@ -29,7 +30,10 @@ export interface Machine {
 
 export function machine(t: Scope, env: Env = {}): Machine {
   const home = mkdtempSync(join(tmpdir(), "askback-test-"));
-  t.after(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  t.after(() => {
+    killInboxes(home);
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
   const record = join(home, "links");
   writeFileSync(record, "");
   const links = () => readFileSync(record, "utf8").split("\n").slice(0, -1);

@@ -2,39 +2,49 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, Ending, Preferences, Status};
+use crate::{Kept, Listing, Preferences, QuestionId};
 
 /// Everything that the page needs in order to start, sent inside its first response.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Boot {
+    /// What the person chose, and what the settings say where they chose nothing.
     pub preferences: Preferences,
-    /// Absent when the address leads to no question that the host knows.
+    pub defaults: Preferences,
+    /// Absent when the address leads to no window that the host knows.
+    pub session: Option<Session>,
+    /// The question whose message is in the page.
     pub sheet: Option<Sheet>,
 }
 
-/// All about one question but its message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Session {
+    pub listing: Listing,
+    /// Gets this window a new token from the next inbox, should this one die.
+    pub resume: String,
+    /// Whether drafts outlast the host.
+    pub is_on_disk: bool,
+}
+
+/// All about one question but its message and its row.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
-    /// Equal for equal messages with equal choices, so that an unsent draft can be offered again.
-    pub digest: String,
-    pub client: String,
-    pub project: String,
+    pub id: QuestionId,
     pub questions: Vec<ChoiceQuestion>,
     pub fallback: Option<Fallback>,
     /// The message came without its colours, which the page should fetch.
     pub colours_follow: bool,
-    /// What was left unsent when the same message was last asked.
-    pub unsent: Option<Draft>,
     pub can_tidy: bool,
     /// If not, the agent gets only the path of a picture.
     pub takes_pictures: bool,
-    pub status: Status,
+    /// The asker's language and theme.
+    pub defaults: Preferences,
+    pub kept: Kept,
 }
 
 /// A question for a window that is already open.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Message {
-    pub boot: Boot,
+    pub sheet: Sheet,
     pub html: String,
 }
 
@@ -65,15 +75,4 @@ pub struct ChoiceQuestion {
 pub struct Choice {
     pub label: String,
     pub description: String,
-}
-
-/// An earlier question of this process.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HistoryEntry {
-    pub number: u32,
-    /// The start of the message's first line.
-    pub excerpt: String,
-    pub ending: Ending,
-    /// The reply that was sent, or else the draft that was not.
-    pub reply: String,
 }

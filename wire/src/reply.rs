@@ -2,46 +2,67 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Status;
+use crate::QuestionId;
 
-/// The text and the choices of a reply.
+/// A reply that has not been sent. The store holds this shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
     pub text: String,
     /// For each question, the positions of its chosen options.
     pub selected: Vec<Vec<usize>>,
+    pub files: Vec<DraftFile>,
 }
 
 impl Draft {
     pub fn is_empty(&self) -> bool {
-        self.text.is_empty() && self.selected.iter().all(Vec::is_empty)
+        self.text.is_empty() && self.selected.iter().all(Vec::is_empty) && self.files.is_empty()
     }
 }
 
-/// The window that acts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sender {
-    /// Random, and new at each page load.
-    pub window: String,
-    /// The window will wait for a next question even if none is queued.
-    pub keep_open: bool,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DraftFile {
+    /// Random. The file's bytes are stored under it.
+    pub id: String,
+    pub name: String,
+    pub mime_type: String,
+    pub bytes: usize,
 }
 
-/// The first part of a send. A `file` part follows for each of `files`, then any `picture` parts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// What the store has for one question.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    pub draft: Draft,
+    pub offer: Option<Offer>,
+}
+
+/// What was written for an earlier question, with its picks moved to this one's options.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub from: QuestionId,
+    pub draft: Draft,
+    /// The earlier question's first line, unless it was the very same question.
+    pub other_title: Option<String>,
+}
+
+/// A draft that version 0.1.0 left in the browser's storage.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReleasedDraft {
+    pub id: QuestionId,
+    pub digest: String,
+    pub draft: Draft,
+}
+
+/// The first part of a send. A part follows for each file that the store lacks, named by its id,
+/// and one named `picture` for each scaled picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
     /// Random, and new at each press of Send. The host repeats it if this reply is the answer.
     pub id: String,
-    pub sender: Sender,
+    /// The page that sends, and how many edits it had reported by then.
+    pub page: String,
+    pub edits: u32,
     pub draft: Draft,
-    pub files: Vec<FileLabel>,
     pub secrets: SecretPolicy,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FileLabel {
-    pub name: String,
-    pub mime_type: String,
 }
 
 /// What to do if the reply holds a credential.
@@ -54,10 +75,10 @@ pub enum SecretPolicy {
     Keep,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     /// The question is over. Its ending says whether this submission is the answer.
-    Ended(Status),
+    Ended,
     /// Nothing was sent. `found` lists the first few of `total` credentials.
     Secrets { found: Vec<Secret>, total: usize },
 }

@@ -6,17 +6,11 @@ use wasm_bindgen::JsValue;
 use web_sys::{Element, Event, Selection};
 
 use super::app::Shared;
-use super::{actions, dom, draft};
+use super::{actions, dom, reply_box};
 
 /// In a message with more than this many, the rest get their buttons when the pointer arrives.
 const DECORATED_AT_ONCE: usize = 300;
 const DECORATED: &str = ":is(article, .message:not(.source)) :is(pre, .remote-image)";
-
-/// `html` must come from the host's sandbox.
-pub fn replace(html: &str) {
-    dom::select("article").set_inner_html(html);
-    dom::select("main").set_scroll_top(0);
-}
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "click", move |event| on_click(app, &event));
@@ -106,7 +100,7 @@ fn passage() -> Option<Selection> {
 }
 
 fn place_quote_button(app: Shared) {
-    let place = passage().filter(|_| app.can_act()).and_then(|selection| {
+    let place = passage().filter(|_| app.inbox().can_act()).and_then(|selection| {
         let passage = selection.get_range_at(0).ok()?.get_bounding_client_rect();
         let view = dom::select("main").get_bounding_client_rect();
         let x = (passage.right() - 90.0).min(view.right() - 120.0).max(view.left() + 8.0);
@@ -122,6 +116,6 @@ pub fn quote(app: Shared) {
     if let Some(selection) = passage() {
         let text = String::from(selection.to_string());
         _ = selection.remove_all_ranges();
-        draft::append_quotation(app, &text);
+        reply_box::append_quotation(app, &text);
     }
 }

@@ -4,15 +4,18 @@ use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Text};
 
+use super::app::Shared;
 use super::{dom, host};
 
 const SHOW_TEXT: u32 = 4;
 
-pub async fn fetch() {
-    let token = host::token();
-    let colours = host::get("colours").await.ok().and_then(|json| host::parse(&json));
+pub async fn fetch(app: Shared, id: String) {
+    let colours = host::get(&host::of_question(&id, "colours"))
+        .await
+        .ok()
+        .and_then(|json| host::parse(&json));
     let colours: Vec<(usize, String)> = colours.unwrap_or_default();
-    if colours.is_empty() || token != host::token() {
+    if colours.is_empty() || app.current_id() != Some(id) {
         return;
     }
     let blocks: Vec<Element> = dom::all(&dom::select("article"), "pre[data-lang] > code").collect();

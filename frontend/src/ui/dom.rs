@@ -1,12 +1,14 @@
 //! Short forms of the browser calls that every other module makes.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicI32, Ordering};
 
-use js_sys::{Date, Promise};
+use js_sys::Date;
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement};
+use web_sys::{
+    Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement,
+    ScrollIntoViewOptions, ScrollLogicalPosition,
+};
 
 pub fn find(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
@@ -18,7 +20,7 @@ pub fn select(selector: &str) -> HtmlElement {
 }
 
 pub fn reply_box() -> HtmlTextAreaElement {
-    select("textarea").unchecked_into()
+    select("textarea[name=reply]").unchecked_into()
 }
 
 pub fn modal() -> HtmlDialogElement {
@@ -62,28 +64,21 @@ fn after_boxed(ms: i32, action: Box<dyn FnOnce()>) -> i32 {
     set.unwrap_or_default()
 }
 
-pub async fn sleep(ms: i32) {
-    let timer = Promise::new(&mut |wake, _| {
-        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&wake, ms);
-    });
-    _ = JsFuture::from(timer).await;
-}
-
 /// One pending action. Setting another replaces it.
-pub struct Timer(Cell<i32>);
+pub struct Timer(AtomicI32);
 
 impl Timer {
     pub const fn new() -> Timer {
-        Timer(Cell::new(0))
+        Timer(AtomicI32::new(0))
     }
 
     pub fn set(&self, ms: i32, action: impl FnOnce() + 'static) {
         self.clear();
-        self.0.set(after(ms, action));
+        self.0.store(after(ms, action), Ordering::Relaxed);
     }
 
     pub fn clear(&self) {
-        window().clear_timeout_with_handle(self.0.get());
+        window().clear_timeout_with_handle(self.0.load(Ordering::Relaxed));
     }
 }
 
@@ -92,8 +87,28 @@ pub fn now() -> f64 {
     Date::now()
 }
 
+/// When an input event happened, on the same clock.
+pub fn time_of(event: &Event) -> f64 {
+    now() - window().performance().map_or(0.0, |clock| clock.now() - event.time_stamp()).max(0.0)
+}
+
 pub fn random_name() -> String {
     window().crypto().expect("loopback pages are secure contexts").random_uuid()
+}
+
+/// Scrolls as little as shows it.
+pub fn reveal(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// As in "Jan 2, 2:05 PM".
+pub fn date_and_time(at: f64, locale: &str) -> String {
+    let format = js_sys::JSON::parse(
+        r#"{"month":"short","day":"numeric","hour":"numeric","minute":"2-digit"}"#,
+    );
+    Date::new(&at.into()).to_locale_string(locale, &format.unwrap_or_default()).into()
 }
 
 pub fn on_mac() -> bool {

@@ -1,20 +1,23 @@
 //! Attaching files to the draft, by picker, paste or drop.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
-use askback_frontend::words::{self, Words};
-use askback_wire::limits::{FILE_BYTES, FILES};
+use askback_frontend::inbox::{Complaint, Event};
+use askback_frontend::words;
+use askback_wire::DraftFile;
+use askback_wire::limits::FILE_BYTES;
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, File, FileList, FilePropertyBag};
+use web_sys::{Blob, BlobPropertyBag, ClipboardEvent, DataTransfer, DragEvent, File, FileList};
 
 use super::app::Shared;
-use super::{dom, draft, keeping, shelf};
+use super::{dom, host};
 
 thread_local! {
-    static READING: Cell<u32> = const { Cell::new(0) };
+    /// The bytes of drafts' files, by their ids.
+    static BLOBS: RefCell<Vec<(String, Blob)>> = RefCell::default();
 }
 
 pub fn watch(app: Shared) {
@@ -46,71 +49,67 @@ fn carries(data: &DataTransfer, kind: &str) -> bool {
 }
 
 pub fn attach(app: Shared, list: Option<FileList>) {
-    let Some(list) = list.filter(|_| app.can_edit()) else { return };
+    let (Some(list), Some(to), true) = (list, app.current_id(), app.inbox().can_edit()) else {
+        return;
+    };
     let files: Vec<File> = (0..list.length()).filter_map(|index| list.item(index)).collect();
-    app.complaint.set(None);
-    attach_when_read(app, async move { files });
-}
-
-pub fn attach_when_read(app: Shared, files: impl Future<Output = Vec<File>> + 'static) {
-    draft::edited(app);
-    READING.set(READING.get() + 1);
+    app.dispatch(Event::Attaching(files.len()));
     spawn_local(async move {
-        let mut refusals = Vec::new();
-        for file in files.await {
-            if let Err(why) = add(app, &file).await {
-                refusals.push(app.say_with(why, &file.name()));
-            }
+        for file in files {
+            let file = copy(&file).await;
+            app.dispatch(Event::Attached { to: to.clone(), file });
+            forget_unused(app);
         }
-        if !refusals.is_empty() {
-            refusals.truncate(3);
-            app.complaint.set(Some(refusals.join(" ")));
-        }
-        READING.set(READING.get() - 1);
-        store(app).await;
     });
 }
 
 /// Takes a copy, so that what is sent is what was attached even if the file changes on disk.
-async fn add(app: Shared, file: &File) -> Result<(), Words> {
-    let check_room = || (app.files.read().len() < FILES).then_some(()).ok_or(words::TOO_MANY_FILES);
-    if file.size() > FILE_BYTES as f64 {
-        return Err(words::FILE_TOO_LARGE);
+async fn copy(file: &File) -> Result<DraftFile, Complaint> {
+    let (name, mime_type, bytes) = (file.name(), file.type_(), file.size() as usize);
+    if bytes > FILE_BYTES {
+        return Err(Complaint(words::FILE_TOO_LARGE, name));
     }
-    check_room()?;
-    let options = FilePropertyBag::new();
-    options.set_type(&file.type_());
-    let copy = JsFuture::from(file.array_buffer()).await.and_then(|bytes| {
-        File::new_with_buffer_source_sequence_and_options(
-            &Array::of1(&bytes),
-            &file.name(),
-            &options,
-        )
-    });
-    check_room()?;
-    app.files.write().push(copy.map_err(|_| words::FILE_UNREADABLE)?);
-    Ok(())
+    let content = JsFuture::from(file.array_buffer()).await.ok();
+    let Some(blob) = content.and_then(|content| typed(&content, &mime_type)) else {
+        return Err(Complaint(words::FILE_UNREADABLE, name));
+    };
+    let id = dom::random_name();
+    BLOBS.with_borrow_mut(|blobs| blobs.push((id.clone(), blob)));
+    Ok(DraftFile { id, name, mime_type, bytes })
 }
 
-pub fn remove(app: Shared, file: &File) {
-    if app.can_edit() {
-        app.files.write().retain(|kept| kept != file);
-        draft::edited(app);
-        _ = dom::reply_box().focus();
-        spawn_local(store(app));
+fn typed(content: &wasm_bindgen::JsValue, mime_type: &str) -> Option<Blob> {
+    let options = BlobPropertyBag::new();
+    options.set_type(mime_type);
+    Blob::new_with_blob_sequence_and_options(&Array::of1(content), &options).ok()
+}
+
+fn held(id: &str) -> Option<Blob> {
+    BLOBS.with_borrow(|blobs| Some(blobs.iter().find(|(held, _)| held == id)?.1.clone()))
+}
+
+/// A restored draft's file comes from the host.
+pub async fn blob(file: &DraftFile) -> Option<Blob> {
+    match held(&file.id) {
+        Some(blob) => Some(blob),
+        None => typed(
+            &host::get_blob(&["files/", &file.id].concat(), file.bytes).await?.into(),
+            &file.mime_type,
+        ),
     }
 }
 
-async fn store(app: Shared) {
-    keeping::save(app);
-    if shelf::put_files(&shelf::own_slot(), &app.files.get()).await.is_err() {
-        app.complaint.set(Some(app.say(words::NOT_STORED).to_owned()));
-    }
+pub async fn upload(app: Shared, file: String) {
+    let is_stored = match held(&file) {
+        Some(blob) => host::send("PUT", &["files/", &file].concat(), &blob, blob.size() as usize)
+            .await
+            .is_ok(),
+        // It came from the host in the first place.
+        None => true,
+    };
+    app.dispatch(Event::Uploaded { file, is_stored });
 }
 
-/// A send straight after a paste must include what was pasted.
-pub async fn finish_reading() {
-    while READING.get() > 0 {
-        dom::sleep(5).await;
-    }
+pub fn forget_unused(app: Shared) {
+    BLOBS.with_borrow_mut(|blobs| blobs.retain(|(id, _)| app.inbox().has_file(id)));
 }

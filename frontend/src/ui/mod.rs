@@ -1,100 +1,75 @@
-//! Starts the page: reads what the host put into it, mounts the controls and listens for keys.
+//! Starts the page: reads what the host put into it, mounts the controls and connects.
 
 mod actions;
 mod app;
 mod article;
 mod attention;
 mod colours;
+mod connection;
 mod dom;
-mod draft;
+mod effects;
 mod files;
 mod host;
-mod keeping;
+mod keyboard;
 mod pictures;
-mod question;
-mod shelf;
+mod released;
+mod reply_box;
+mod stage;
 mod view;
 mod window;
 
-use askback_frontend::keys::{self, Command, Press};
-use askback_wire::{Boot, Message};
+use askback_frontend::inbox::Event;
+use askback_wire::{Boot, Session};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::KeyboardEvent;
 
-use self::app::Shared;
+use self::app::App;
 
 /// The wasm is made ready while the message still arrives, but nobody may answer half a message.
 pub fn start() {
     if document().ready_state() == "loading" {
-        dom::listen(&document(), "DOMContentLoaded", |_: web_sys::Event| run());
+        dom::listen(&document(), "DOMContentLoaded", |_: web_sys::Event| boot());
     } else {
-        run();
+        boot();
     }
 }
 
-fn run() {
-    let boot = dom::select("body").get_attribute("data-boot");
-    let boot = boot.and_then(|json| host::parse::<Boot>(&json));
-    let app = view::mount(boot.as_ref().map(|boot| boot.preferences).unwrap_or_default());
-    dom::listen(&document(), "keydown", move |event| on_key(app, &event));
-    article::watch(app);
-    files::watch(app);
-    window::watch(app);
-    spawn_local(async move {
-        let boot = match boot {
-            Some(boot) => boot,
-            // Trunk serves a bare page.
-            None => match host::get("message").await.ok().and_then(|json| host::parse(&json)) {
-                Some(Message { boot, html }) => {
-                    article::replace(&html);
-                    boot
-                }
-                None => Boot::default(),
-            },
-        };
-        question::open(app, boot).await;
-        request_animation_frame(|| {
-            _ = dom::after(0, || dom::select("body").set_class_name("ready"))
-        });
+fn boot() {
+    if let Some(json) = dom::select("body").get_attribute("data-boot") {
+        return run(host::parse(&json).unwrap_or_default());
+    }
+    // Trunk serves a bare page.
+    wasm_bindgen_futures::spawn_local(async {
+        let content = host::get("boot").await.ok().and_then(|json| host::parse(&json));
+        let (boot, html): (Boot, String) = content.unwrap_or_default();
+        dom::select("article").set_inner_html(&html);
+        run(boot);
     });
 }
 
-fn on_key(app: Shared, event: &KeyboardEvent) {
-    // Browsers send a bare event for an autofill.
-    let Some(key) = js_sys::Reflect::get(event, &"key".into()).ok().and_then(|k| k.as_string())
-    else {
-        return;
-    };
-    let press = Press {
-        key: &key,
-        code: &event.code(),
-        control: event.ctrl_key(),
-        meta: event.meta_key(),
-        alt: event.alt_key(),
-        held: event.repeat(),
-        // Safari ends a composition before the key that ends it, and marks that key with 229.
-        composing: event.is_composing() || event.key_code() == 229,
-        in_reply_box: dom::closest(event, "textarea").is_some(),
-        on_mac: dom::on_mac(),
-    };
-    let Some(command) = keys::command(press) else { return };
-    event.prevent_default();
-    if app.overlay.with_untracked(Option::is_some) {
-        match command {
-            Command::Escape => return app.dismiss(),
-            _ if app.is_modal() => return,
-            _ => app.dismiss(),
-        }
+fn run(Boot { preferences, defaults, session, sheet }: Boot) {
+    let app = App::new(preferences, defaults, effects::perform);
+    if let Some(Session { resume, .. }) = &session {
+        connection::open(app, resume.clone());
     }
-    let shows_source = app.source.read().is_some();
-    let is_settled = event.time_stamp() >= app.deaf_until.get();
-    match command {
-        Command::Send if is_settled => actions::send(app, Default::default()),
-        Command::Escape if shows_source => actions::toggle_source(app),
-        Command::Escape if is_settled => actions::ask_to_cancel(app),
-        Command::Pick(place) => draft::pick_by_place(app, place),
-        Command::Quote => article::quote(app),
-        Command::Send | Command::Escape | Command::Swallow => {}
-    }
+    view::mount(app);
+    keyboard::watch(app);
+    article::watch(app);
+    files::watch(app);
+    window::watch(app);
+
+    let is_on_disk = session.as_ref().is_some_and(|session| session.is_on_disk);
+    app.change(dom::now(), |inbox, moment| {
+        inbox.start(session.map(|it| it.listing), sheet, moment)
+    });
+    app.dispatch(Event::KeepsOpen(preferences.keep_open == Some(true)));
+    attention::keep_time(app);
+    request_animation_frame(move || {
+        dom::after(0, move || {
+            dom::select("body").set_class_name("ready");
+            if is_on_disk {
+                spawn_local(released::take_over(app));
+            }
+        });
+    });
 }

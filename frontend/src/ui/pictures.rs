@@ -1,23 +1,23 @@
 //! Scales attached pictures for the model, so that the host never has to decode one.
 
+use askback_wire::DraftFile;
 use askback_wire::limits::PICTURES_BYTES;
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, File, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
+    Blob, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
 };
 
 /// Models scale down anything larger, and some refuse it.
 const LONGEST_SIDE: f64 = 2000.0;
 
-pub fn is_picture(file: &File) -> bool {
-    file.type_().starts_with("image/")
+pub fn is_picture(file: &DraftFile) -> bool {
+    file.mime_type.starts_with("image/")
 }
 
 /// A picture that the browser can't decode travels only as its file.
-pub async fn scaled(files: &[File]) -> Vec<Blob> {
-    let pictures: Vec<&File> = files.iter().filter(|file| is_picture(file)).collect();
+pub async fn scaled(pictures: &[Blob]) -> Vec<Blob> {
     let (mut scaled, mut room) = (Vec::new(), PICTURES_BYTES as f64);
     for (index, file) in pictures.iter().enumerate() {
         if let Ok(blob) = fit(file, room / (pictures.len() - index) as f64).await {
@@ -28,7 +28,7 @@ pub async fn scaled(files: &[File]) -> Vec<Blob> {
     scaled
 }
 
-async fn fit(file: &File, bytes: f64) -> Result<Blob, JsValue> {
+async fn fit(file: &Blob, bytes: f64) -> Result<Blob, JsValue> {
     let bitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?).await?;
     let bitmap: ImageBitmap = bitmap.unchecked_into();
     let mut scale = (LONGEST_SIDE / f64::from(bitmap.width().max(bitmap.height()))).min(1.0);

@@ -2,40 +2,44 @@
 
 use std::cell::Cell;
 
-use askback_frontend::keys::SETTLE_MS;
-use askback_wire::{Geometry, Preferences};
+use askback_frontend::dialog::Link;
+use askback_frontend::inbox::Event;
+use askback_wire::{FromPage, Geometry, Preferences};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::BeforeUnloadEvent;
 
 use super::app::Shared;
 use super::dom::{self, Timer};
-use super::{host, keeping, question, shelf};
+use super::{connection, host};
 
 thread_local! {
     /// Where the window was when the person had not yet moved it, or when that was last noted.
     static NOTED: Cell<Option<Geometry>> = const { Cell::new(None) };
-    static RESIZE: Timer = const { Timer::new() };
 }
 
+static RESIZE: Timer = Timer::new();
+
 pub fn watch(app: Shared) {
-    place(app.preferences.get().window);
-    dom::listen(&window(), "resize", |_: JsValue| RESIZE.with(|t| t.set(300, remember_geometry)));
-    // When one dialog closes, another may be right behind it.
-    dom::listen(&window(), "focus", move |_: JsValue| {
-        if !app.has_draft() {
-            app.ignore_keys(SETTLE_MS);
-        }
+    place(app.preferences().window);
+    dom::listen(&window(), "resize", |_: JsValue| RESIZE.set(300, remember_geometry));
+    // No event tells of a move, and the key or click that follows it may be the window's last.
+    for name in ["keydown", "pointerdown"] {
+        dom::listen(&window(), name, |_: JsValue| remember_geometry());
+    }
+    dom::listen(&window(), "focus", move |event| {
+        app.dispatch_at(dom::time_of(&event), Event::Focused)
     });
     dom::listen(&window(), "beforeunload", move |event: BeforeUnloadEvent| {
-        if app.has_unsent() {
+        app.dispatch(Event::Leaving);
+        if app.inbox().minds_closing() {
             event.prevent_default();
         }
     });
     dom::listen(&window(), "pagehide", move |_: JsValue| {
-        keeping::flush(app);
+        app.dispatch(Event::Leaving);
         remember_geometry();
-        host::beacon(&["leave/", &app.window].concat(), None);
+        connection::tell(&FromPage::Leaving);
     });
     // The host has been told that this page left, so one that returns from the history starts anew.
     dom::listen(&window(), "pageshow", |event: JsValue| {
@@ -44,11 +48,11 @@ pub fn watch(app: Shared) {
             _ = window().location().reload();
         }
     });
-    // After a sleep the stream may be dead without knowing it, and the countdown stale.
+    // A hidden page's timers are slowed down, and with them its tries to find the host.
     for name in ["online", "visibilitychange"] {
         dom::listen(&window(), name, move |_: JsValue| {
-            if !document().hidden() {
-                question::listen(app);
+            if !document().hidden() && app.inbox().link == Link::Down {
+                connection::reconnect(app);
             }
         });
     }
@@ -81,18 +85,6 @@ fn geometry() -> Option<Geometry> {
 pub fn remember_geometry() {
     let window = geometry();
     if NOTED.replace(window) != window {
-        host::beacon(
-            "preferences",
-            Some(&host::json(&Preferences { window, ..Default::default() })),
-        );
-    }
-}
-
-/// A browser may refuse, and then the page says that it can be closed.
-pub fn close() {
-    if shelf::is_busy() {
-        dom::after(10, close);
-    } else {
-        _ = window().close();
+        host::beacon("preferences", &host::json(&Preferences { window, ..Default::default() }));
     }
 }

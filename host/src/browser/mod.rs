@@ -40,18 +40,17 @@ pub enum LaunchError {
 }
 
 /// The browser to use, or `None` when the person opens links by hand.
-pub async fn find(choice: &BrowserChoice) -> Result<Option<Launcher>, LaunchError> {
+pub fn find(choice: &BrowserChoice, session: Session) -> Result<Option<Launcher>, LaunchError> {
     let command = match choice {
         BrowserChoice::None => return Ok(None),
         BrowserChoice::Found => None,
         BrowserChoice::Command(command) => Some(command.as_str()),
     };
-    let session = Session::current().await;
     let machine = search::Machine {
         session: &session,
         variable: &|name| std::env::var(name).ok(),
         locate: &|program| which::which(program).ok(),
-        root: process::is_root(),
+        root: process::user_id() == 0,
     };
     let browser = machine.choose(command)?;
     Ok(Some(Launcher { browser, session }))
@@ -197,7 +196,8 @@ mod tests {
     #[tokio::test]
     async fn a_failed_launch_gives_its_status_and_last_words() {
         let script = r#"sh -c 'yes noise | head -n 9000 >&2; echo "no way to $0" >&2; exit 3'"#;
-        let launcher = find(&BrowserChoice::Command(script.into())).await.unwrap().unwrap();
+        let launcher =
+            find(&BrowserChoice::Command(script.into()), Session::inherited()).unwrap().unwrap();
         let error = launcher.launch(LINK, None).await.unwrap_err().to_string();
         assert!(error.contains("(exit status: 3: no way to <link>)"), "{error}");
     }

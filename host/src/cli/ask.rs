@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use serde_json::{Map, json};
 
-use crate::desk::Desk;
+use crate::asker::Asker;
 use crate::question::report::{Reader, Report};
-use crate::question::{Asker, Ending, Request};
+use crate::question::{Ending, Question, Request};
 use crate::settings::Settings;
 
 #[derive(clap::Args)]
@@ -26,26 +26,25 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
     let request = Request::from_arguments(Map::from_iter(arguments.map(|(k, v)| (k.into(), v))))?;
 
     let interrupt = super::interrupt()?;
-    let desk = Desk::open(settings);
-    let call = desk.ask(request, Asker { terminal: true, ..Asker::named("") })?;
+    let asker = Asker::new(settings);
+    let question = Question { has_terminal: true, ..asker.question(request, "") };
+    let call = asker.ask(question.into(), None)?;
     let ending = tokio::select! {
         biased;
         ending = call.ending() => ending,
         () = interrupt => Ending::Stopped,
     };
     let save = |text: &str| crate::attachments::save_text("reply.txt", text);
-    let report = Report::ended(&ending, &call.question.request.questions, Reader::USUAL, save);
+    let report = Report::ended(&ending, &call.question().request.questions, Reader::USUAL, save);
     let printed = writeln!(std::io::stdout(), "{}", report.object);
-    if printed.is_ok() {
-        call.delivered()
-    } else {
-        drop(call)
+    if printed.is_ok() && !matches!(ending, Ending::Stopped) {
+        call.delivered();
     }
-    desk.close().await;
+    asker.close().await;
     printed?;
     Ok(ExitCode::from(match ending {
         Ending::Answered(_) => 0,
-        Ending::Cancelled { .. } | Ending::WindowClosed => 1,
+        Ending::Cancelled => 1,
         Ending::Failed(_) | Ending::Withdrawn | Ending::Stopped => 2,
         Ending::TimedOut => 3,
     }))

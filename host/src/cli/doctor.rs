@@ -8,7 +8,9 @@ use std::time::Instant;
 use askback_clients::{CLIENTS, ConfigFile, Entry, Installation, Places, Waits};
 
 use crate::cleaner::{CleanError, Cleaner};
-use crate::settings::{DialogSettings, Settings, Tools, Ui};
+use crate::link::socket;
+use crate::settings::{DialogSettings, InboxChoice, Settings, Tools, Ui};
+use crate::system::Session;
 use crate::{browser, native, sandbox};
 
 enum Finding {
@@ -54,7 +56,9 @@ pub async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
 }
 
 async fn dialog(settings: &DialogSettings, in_use: bool) -> Vec<Finding> {
-    let (browser, native) = tokio::join!(browser::find(&settings.browser), native::find());
+    let session = Session::current().await;
+    let (browser, native) =
+        (browser::find(&settings.browser, session.clone()), native::find(session));
     let ui = match settings.ui {
         Ui::Auto if native.is_ok() => Ui::Native,
         Ui::Auto => Ui::Browser,
@@ -65,6 +69,15 @@ async fn dialog(settings: &DialogSettings, in_use: bool) -> Vec<Finding> {
         Err(why) if ui == way && in_use => Problem(format!("{label}: {why}.")),
         Ok(text) | Err(text) => Note(format!("{label}, not in use: {text}")),
     };
+    if let InboxChoice::At(path) = &settings.inbox {
+        let shown = path.display();
+        return vec![match socket::connect(path).await {
+            Ok(_) => Fine(format!("Questions go to the inbox at {shown}.")),
+            Err(error) => Problem(format!(
+                "No inbox answers at {shown} ({error}). Run `askback inbox`, and forward its socket."
+            )),
+        }];
+    }
     let browser = browser.map(|launcher| match launcher {
         Some(launcher) => launcher.to_string(),
         None => "none; each link is written to the log".into(),

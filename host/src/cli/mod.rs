@@ -3,6 +3,7 @@
 mod ask;
 mod clean;
 mod doctor;
+mod inbox;
 mod install;
 mod redact;
 mod render;
@@ -13,9 +14,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::desk::Desk;
+use crate::asker::Asker;
 use crate::settings::Settings;
-use crate::{log, mcp};
+use crate::{daemon, log, mcp};
 
 /// Shows a coding agent's questions safely, cleans prompts and masks secrets.
 ///
@@ -36,6 +37,12 @@ enum Command {
     ///
     /// Exits with 0 if answered, 1 if cancelled, 2 on an error and 3 if timed out.
     Ask(ask::Args),
+    /// Open the window with its history, and print a socket that remote agents can ask through
+    ///
+    /// It runs until the window is closed. Forward the socket, and name it there in FEEDBACK_INBOX.
+    Inbox,
+    #[command(name = daemon::COMMAND, hide = true)]
+    ServeInbox(daemon::Args),
     /// Print a text with its secrets masked, and nothing else changed
     Redact(redact::Args),
     /// Mask a prompt's secrets, have a model edit it, and print the result as JSON
@@ -61,16 +68,22 @@ enum Command {
 }
 
 pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    if let Some(Command::ServeInbox(args)) = cli.command {
+        daemon::serve(args, interrupt()?).await?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let settings = Settings::load(cli.env_file.as_deref())?;
     log::init(&settings);
     let Some(command) = cli.command else {
         log::start(&settings);
-        mcp::serve(Desk::open(settings), interrupt()?).await;
+        mcp::serve(Asker::new(settings), interrupt()?).await;
         return Ok(ExitCode::SUCCESS);
     };
     log::warnings(&settings);
     match command {
         Command::Ask(args) => ask::run(args, settings).await,
+        Command::Inbox => inbox::run(settings).await,
+        Command::ServeInbox(_) => unreachable!("it runs before any setting is read"),
         Command::Redact(args) => redact::run(args, &settings),
         Command::Clean(args) => clean::run(args, settings).await,
         Command::Render(args) => render::run(args).await,

@@ -1,133 +1,240 @@
-//! Where questions are asked: runs the queue against the clock and shows each question in turn.
+//! Runs the inbox against the clock, and carries out its effects.
 
-mod call;
-mod present;
+mod askers;
 mod rendering;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::{OnceCell, watch};
-use tokio::time::{Instant, sleep_until, timeout};
+use askback_wire::{Kept, Language, ToPage};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
 
-pub use call::Call;
-pub use rendering::Renderings;
-
-use crate::cleaner::Cleaner;
-use crate::question::{Asker, Question, Request};
-use crate::queue::{Full, Life, Queue};
-use crate::settings::Settings;
-use crate::{attachments, web};
-
-/// How long open pages get to hear that the server is exiting.
-const FAREWELL: Duration = Duration::from_millis(300);
+pub use self::rendering::Renderings;
+use crate::browser::{LaunchError, Launcher};
+use crate::inbox::{Connection, Effect, Entry, Event, Inbox, Opener};
+use crate::link::ToAsker;
+use crate::question::label;
+use crate::settings::BrowserChoice;
+use crate::store::{Store, Subject};
+use crate::system::{Session, notification};
+use crate::token::Token;
+use crate::{browser, preferences, sandbox};
 
 pub struct Desk {
-    pub settings: Settings,
-    pub cleaner: Cleaner,
+    inbox: Mutex<Inbox>,
+    changes: watch::Sender<()>,
+    pub store: Store,
     pub renderings: Renderings,
-    queue: watch::Sender<Queue>,
-    server: OnceCell<web::Server>,
+    /// askback picked the browser, which therefore runs as this user.
+    pub has_own_browser: bool,
+    launcher: Result<Option<Launcher>, LaunchError>,
+    session: Session,
+    /// What was wrong at the start, for each asker's log.
+    warning: Option<String>,
+    askers: Mailboxes<ToAsker>,
+    pub pages: Mailboxes<ToPage>,
+    tidying: askers::Tidying,
+}
+
+pub struct Setup {
+    pub browser: BrowserChoice,
+    pub session: Session,
+    pub port: u16,
+    pub store: Store,
+    pub resume: Option<Token>,
+    pub warning: Option<String>,
 }
 
 impl Desk {
-    pub fn open(settings: Settings) -> Arc<Desk> {
+    pub fn open(Setup { browser, session, port, store, resume, warning }: Setup) -> Arc<Desk> {
+        let launcher = browser::find(&browser, session.clone());
+        let opener = Opener {
+            address: format!("http://127.0.0.1:{port}"),
+            browser: match &launcher {
+                Ok(launcher) => launcher.as_ref().map(Launcher::to_string),
+                // The cause is told when a window is needed.
+                Err(_) => Some(String::new()),
+            },
+            is_chosen: browser != BrowserChoice::Found,
+        };
         let desk = Arc::new(Desk {
-            cleaner: Cleaner::new(settings.model.clone()),
+            has_own_browser: !opener.is_chosen,
+            inbox: Mutex::new(Inbox::new(opener, resume, Instant::now())),
+            changes: watch::Sender::new(()),
             renderings: Renderings::default(),
-            queue: watch::Sender::new(Queue::new(settings.dialog.timeout)),
-            server: OnceCell::new(),
-            settings,
+            askers: Mailboxes::default(),
+            pages: Mailboxes::default(),
+            tidying: Default::default(),
+            store,
+            launcher,
+            session,
+            warning,
         });
-        tokio::spawn(desk.clone().show_each());
-        tokio::spawn(attachments::sweep_regularly());
+        tokio::spawn(desk.clone().ring_alarms());
         desk
     }
 
-    /// Takes its place in the queue before returning, so that calls keep their order of arrival.
-    pub fn ask(self: &Arc<Desk>, request: Request, asker: Asker) -> Result<Call, Full> {
-        let question = Question::new(request, asker);
-        self.change(|queue| queue.push(question.clone()))?;
-        Ok(Call::attach(self.clone(), question))
+    pub fn read<T>(&self, read: impl FnOnce(&Inbox) -> T) -> T {
+        read(&locked(&self.inbox))
     }
 
-    /// Waits again for a question that an earlier call left open.
-    pub fn resume(self: &Arc<Desk>, id: &str) -> Option<Call> {
-        let question = self.read(|queue| queue.by_id(id))?;
-        Some(Call::attach(self.clone(), question))
+    /// Marks a change after each event.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
     }
 
-    /// Ends every question and tells the open pages.
-    pub async fn close(&self) {
-        self.change(Queue::stop);
-        if let Some(server) = self.server.get() {
-            _ = timeout(FAREWELL, server.stop()).await;
-        }
+    pub fn apply(self: &Arc<Desk>, event: Event) {
+        let effects = locked(&self.inbox).apply(event, Instant::now());
+        effects.into_iter().for_each(|effect| self.perform(effect));
+        self.changes.send_replace(());
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&Queue) -> T) -> T {
-        read(&self.queue.borrow())
+    pub fn subject(&self, id: &str) -> Option<Subject> {
+        self.read(|inbox| Some(inbox.entry(id)?.subject.clone()))
     }
 
-    pub fn change<T>(&self, change: impl FnOnce(&mut Queue) -> T) -> T {
-        let mut result = None;
-        self.queue.send_modify(|queue| {
-            result = Some(change(queue));
-            queue.settle(Instant::now());
-        });
-        result.expect("send_modify calls its closure")
+    /// A question's draft, and an earlier one to offer, as of every change so far.
+    pub fn kept(&self, subject: Subject) -> impl Future<Output = Kept> + use<> {
+        let live = self.read(|inbox| inbox.ids(Entry::is_live));
+        self.store.run(move |shelf| shelf.kept(&subject, &live))
     }
 
-    /// Gives `None` for a question that has been forgotten.
-    pub fn change_life<T>(
-        &self,
-        question: &Question,
-        change: impl FnOnce(&mut Life) -> T,
-    ) -> Option<T> {
-        self.change(|queue| queue.life_mut(question).map(change))
-    }
-
-    /// Resolves as soon as `probe` finds what it looks for.
-    pub async fn until<T>(&self, mut probe: impl FnMut(&Queue) -> Option<T>) -> T {
-        let mut changes = self.queue.subscribe();
-        loop {
-            if let Some(found) = probe(&changes.borrow_and_update()) {
-                return found;
+    fn perform(self: &Arc<Desk>, effect: Effect) {
+        let desk = self.clone();
+        match effect {
+            Effect::Tell(connection, message) => self.askers.post(connection, message),
+            Effect::Push(connection, message) => self.pages.post(connection, message),
+            Effect::Drop(connection) => self.pages.close(connection),
+            Effect::PushKept(connection, id) => {
+                let Some(kept) = self.subject(&id).map(|subject| self.kept(subject)) else {
+                    return;
+                };
+                tokio::spawn(async move {
+                    desk.pages.post(connection, ToPage::Kept { id, kept: kept.await })
+                });
             }
-            changes.changed().await.expect("the desk holds the sender");
+            Effect::PushStored(connection, number) => {
+                drop(self.store.run(move |_| desk.pages.post(connection, ToPage::Stored(number))));
+            }
+            Effect::Store(change) => {
+                let stored = self.store.run(|shelf| shelf.change(change));
+                tokio::spawn(async move {
+                    if stored.await.is_err() {
+                        desk.pages.post_to_all(&ToPage::NotStored);
+                    }
+                });
+            }
+            Effect::FindTitle(subject) => {
+                tokio::spawn(async move {
+                    let title = sandbox::title(&subject.question.request.message).await;
+                    desk.apply(Event::Titled { id: subject.id, title });
+                });
+            }
+            Effect::Launch { token, link } => _ = tokio::spawn(desk.launch(token, link)),
+            Effect::Notify(id) => _ = tokio::spawn(async move { desk.notify(&id).await }),
         }
     }
 
-    /// Resolves as soon as `test` holds, or the question is forgotten.
-    pub async fn until_life(&self, question: &Question, test: impl Fn(&Life) -> bool) {
-        self.until(|queue| queue.life(question).is_none_or(&test).then_some(())).await;
+    async fn launch(self: Arc<Desk>, token: Token, link: String) {
+        // The first message is rendered while the browser starts, and held until it has been shown.
+        let first = self.read(|inbox| inbox.ids(Entry::is_open)).into_iter().next();
+        if let Some(subject) = first.and_then(|id| self.subject(&id)) {
+            tokio::spawn(self.clone().render_ahead(subject));
+        }
+        let cause = match &self.launcher {
+            Ok(Some(launcher)) => match launcher.launch(&link, preferences::load().window).await {
+                Ok(()) => return,
+                Err(error) => error.to_string(),
+            },
+            Ok(None) => return,
+            Err(error) => error.to_string(),
+        };
+        self.apply(Event::LaunchFailed { link: token, cause });
     }
 
-    async fn show_each(self: Arc<Desk>) {
+    async fn render_ahead(self: Arc<Desk>, subject: Subject) {
+        let rendering = self.renderings.of(&subject.question.request.message);
+        let mut changes = self.changes();
+        let has_ended = async {
+            while self.read(|inbox| inbox.entry(&subject.id).is_some_and(Entry::is_open)) {
+                _ = changes.changed().await;
+            }
+        };
+        let hold = async {
+            rendering.colours().await;
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = has_ended => {}
+            () = hold => {}
+        }
+    }
+
+    /// The message stays out of it: notifications are logged, and shown on lock screens.
+    async fn notify(&self, id: &str) {
+        let Some(Subject { question, .. }) = self.subject(id) else { return };
+        let title = match preferences::language(question.defaults) {
+            Language::En => "Waiting for your reply",
+            Language::Zh => "等待你的回复",
+        };
+        let mut names = vec![label(&question.origin.client), question.origin.project()];
+        names.retain(|name| !name.is_empty());
+        notification::show(&self.session, title, &names.join(" · ")).await;
+    }
+
+    async fn ring_alarms(self: Arc<Desk>) {
+        let mut changes = self.changes();
         loop {
-            let question = self.until(|queue| Some(queue.shown()?.question.clone())).await;
-            tracing::debug!("a question is shown");
+            let alarm = self.read(Inbox::alarm);
             tokio::select! {
-                // A window that never opened is a failure even when the time is up too.
-                biased;
-                ending = present::present(&self, &question) => {
-                    self.change_life(&question, |life| life.end(ending));
+                _ = changes.changed() => {}
+                () = sleep_until(alarm.unwrap_or_else(Instant::now)), if alarm.is_some() => {
+                    self.apply(Event::Alarm);
                 }
-                () = self.keep_time(&question) => {}
             }
-            tracing::debug!("a question has ended");
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What waits to be written to each connection.
+pub struct Mailboxes<T>(Mutex<HashMap<Connection, UnboundedSender<T>>>);
+
+impl<T> Default for Mailboxes<T> {
+    fn default() -> Self {
+        Mailboxes(Mutex::default())
+    }
+}
+
+impl<T> Mailboxes<T> {
+    pub fn open(&self) -> (Connection, UnboundedReceiver<T>) {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let (connection, (sender, receiver)) =
+            (NEXT.fetch_add(1, Ordering::Relaxed), unbounded_channel());
+        locked(&self.0).insert(connection, sender);
+        (connection, receiver)
+    }
+
+    pub fn close(&self, connection: Connection) {
+        locked(&self.0).remove(&connection);
+    }
+
+    fn post(&self, connection: Connection, message: T) {
+        if let Some(mailbox) = locked(&self.0).get(&connection) {
+            _ = mailbox.send(message);
         }
     }
 
-    /// Rings a question's alarms until it has ended.
-    async fn keep_time(&self, question: &Question) {
-        let alarm = |life: &Life| life.alarm().map(|(at, _)| at);
-        while let Some(at) = self.read(|queue| alarm(queue.life(question)?)) {
-            tokio::select! {
-                biased;
-                () = self.until_life(question, |life| alarm(life) != Some(at)) => {}
-                () = sleep_until(at) => self.change(|_| ()),
-            }
-        }
+    fn post_to_all(&self, message: &T)
+    where
+        T: Clone,
+    {
+        locked(&self.0).values().for_each(|mailbox| _ = mailbox.send(message.clone()));
     }
 }

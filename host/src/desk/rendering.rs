@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, Weak};
 
 use tokio::sync::OnceCell;
 
-use crate::question::Question;
 use crate::sandbox::{self, Colours, Rendered};
 
 /// A rendering lives only while somebody holds it, so history costs no HTML.
@@ -12,8 +11,7 @@ use crate::sandbox::{self, Colours, Rendered};
 pub struct Renderings(Mutex<Vec<Weak<Rendering>>>);
 
 impl Renderings {
-    pub fn of(&self, question: &Question) -> Arc<Rendering> {
-        let message = &question.request.message;
+    pub fn of(&self, message: &Arc<str>) -> Arc<Rendering> {
         let mut live = self.0.lock().expect("nothing panics under this lock");
         live.retain(|rendering| rendering.strong_count() > 0);
         let known =

@@ -13,10 +13,10 @@ use serde_json::{Value, json};
 
 use super::caller::Caller;
 use super::{Context, Server, form};
+use crate::asker::{Asker, Call};
 use crate::attachments;
-use crate::desk::{Call, Desk};
 use crate::question::report::{Reader, Report};
-use crate::question::{Asker, Ending, Request};
+use crate::question::{Ending, Question, Request};
 use crate::settings::DialogSettings;
 
 /// Often enough for any client that lets progress extend its timeout.
@@ -87,78 +87,59 @@ pub async fn call(
     caller: &Caller,
     context: &Context,
 ) -> CallToolResponse {
-    let desk = &server.desk;
+    let asker = &server.asker;
     let filled_form = form::Filled::in_call(&params);
     let arguments = params.arguments.unwrap_or_default();
-    let call = if params.name == AWAIT_TOOL {
-        resume(desk, &arguments)
-    } else {
-        match (Request::from_arguments(arguments), &filled_form) {
-            (Err(bad), _) => Err(Report::refused(&bad.to_string())),
-            (Ok(request), Some(filled)) => {
-                return ended(
-                    &filled.ending(&request, &caller.reader.habits, desk),
-                    &request,
-                    caller.reader,
-                );
-            }
-            (Ok(request), None) => ask(desk, request, caller, context),
-        }
+    let wanted = match &*params.name {
+        AWAIT_TOOL => resume(asker, &arguments).map(|call| (call.question(), Some(call))),
+        _ => question(asker, arguments, caller).map(|question| (Arc::new(question), None)),
     };
-    let call = match call {
-        Ok(call) => call,
+    let (question, call) = match wanted {
+        Ok(wanted) => wanted,
         Err(report) => return result(report).into(),
     };
-    let question = call.question.clone();
-    let request = &question.request;
-    if let Some(filled) = &filled_form {
-        return ended(&filled.ending(request, &caller.reader.habits, desk), request, caller.reader);
+    let ended = |ending: &Ending| ended(ending, &question.request, caller.reader);
+    if let Some(filled) = filled_form {
+        return ended(&filled.ending(question.clone(), &caller.reader.habits).await);
     }
+    let ask = || asker.ask(question.clone(), form::as_request(caller, context));
+    let call = match call.map_or_else(ask, Ok) {
+        Ok(call) => call,
+        Err(full) => return result(Report::failed(&full.to_string())).into(),
+    };
 
     let ending = tokio::select! {
         // An answer must not count as delivered to a call that is already cancelled.
         biased;
         () = context.ct.cancelled() => {
             call.withdraw();
-            return ended(&Ending::Withdrawn, request, caller.reader);
+            return ended(&Ending::Withdrawn);
         }
-        ending = call.ending_within(caller.call_limit(desk.settings.dialog.call_limit)) => ending,
+        ending = call.ending_within(caller.call_limit(asker.settings.dialog.call_limit)) => ending,
         never = report_progress(&call, context) => match never {},
     };
-    let Some(ending) = ending else {
-        return result(Report::pending(&question.id.to_string())).into();
-    };
-    let is_written = server.receipts.expect(context.id.clone());
-    tokio::spawn(async move {
-        if is_written.await {
-            call.delivered();
-        }
-    });
+    let Some(ending) = ending else { return result(Report::pending(call.ticket())).into() };
+    server.receipts.on_written(context.id.clone(), || call.delivered());
     match ending {
         Ending::Failed(cause) if form::goes_in_result(context) => {
-            form::as_result(request, cause, caller, desk).await.into()
+            form::as_result(&question, cause, caller).await.into()
         }
-        ending => ended(&ending, request, caller.reader),
+        ending => ended(&ending),
     }
 }
 
-fn ask(
-    desk: &Arc<Desk>,
-    request: Request,
-    caller: &Caller,
-    context: &Context,
-) -> Result<Call, Report> {
-    let asker = Asker {
-        form: form::as_request(desk, caller, context),
+fn question(asker: &Asker, arguments: JsonObject, caller: &Caller) -> Result<Question, Report> {
+    let request =
+        Request::from_arguments(arguments).map_err(|bad| Report::refused(&bad.to_string()))?;
+    Ok(Question {
         takes_pictures: caller.reader.takes_pictures(),
-        ..Asker::named(&caller.name)
-    };
-    desk.ask(request, asker).map_err(|full| Report::failed(&full.to_string()))
+        ..asker.question(request, &caller.name)
+    })
 }
 
-fn resume(desk: &Arc<Desk>, arguments: &JsonObject) -> Result<Call, Report> {
+fn resume(asker: &Asker, arguments: &JsonObject) -> Result<Call, Report> {
     let id = arguments.get("id").and_then(Value::as_str).unwrap_or_default();
-    desk.resume(id.trim()).ok_or_else(|| {
+    asker.resume(id.trim()).ok_or_else(|| {
         Report::refused(
             "`id` is unknown: it must be the `pending` value of a recent result from this server.",
         )
@@ -182,7 +163,8 @@ fn ended(ending: &Ending, request: &Request, reader: Reader) -> CallToolResponse
     let save = |text: &str| attachments::save_text("reply.txt", text);
     let mut result = result(Report::ended(ending, &request.questions, reader, save));
     if let Some(answer) = ending.answer().filter(|_| reader.takes_pictures()) {
-        let blocks = answer.pictures.iter().map(|it| ContentBlock::image(&it.base64, it.mime_type));
+        let blocks =
+            answer.pictures.iter().map(|it| ContentBlock::image(&it.base64, &it.mime_type));
         result.content.extend(blocks);
     }
     result.into()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use askback_clients::Habits;
-use askback_wire::{Choice, ChoiceQuestion, Draft, Language};
+use askback_wire::{Choice, ChoiceQuestion, Language, SecretPolicy};
 use rmcp::model::{
     CallToolRequestParams, CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult,
     ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion, RequestId,
@@ -20,9 +20,10 @@ use serde_json::{Map, Value, json};
 
 use super::caller::Caller;
 use super::{Context, form_limits};
-use crate::desk::Desk;
-use crate::question::{Answer, Ending, Form, Request};
-use crate::{guard, preferences, sandbox};
+use crate::asker::Form;
+use crate::question::{Ending, Question};
+use crate::reply::{self, Reply};
+use crate::{preferences, sandbox};
 
 const FORM: &str = "feedback";
 const REPLY: &str = "reply";
@@ -51,7 +52,7 @@ impl Filled {
         Some(Filled { result: result.ok()?, sending })
     }
 
-    pub fn ending(&self, request: &Request, habits: &Habits, desk: &Desk) -> Ending {
+    pub async fn ending(&self, question: Arc<Question>, habits: &Habits) -> Ending {
         let could_be_automatic = match self.result.action {
             ElicitationAction::Accept => self.result.content == Some(json!({})),
             ElicitationAction::Decline => habits.declines_forms,
@@ -64,8 +65,8 @@ impl Filled {
             return not_shown(&sending.cause);
         }
         match self.result.action {
-            ElicitationAction::Accept => read(&self.result, request, desk),
-            _ => Ending::cancelled(),
+            ElicitationAction::Accept => read(&self.result, question).await,
+            _ => Ending::Cancelled,
         }
     }
 }
@@ -91,36 +92,28 @@ pub fn goes_in_result(context: &Context) -> bool {
     is_supported(context) && is_since(context, ProtocolVersion::V_2026_07_28)
 }
 
-pub async fn as_result(
-    request: &Request,
-    cause: String,
-    caller: &Caller,
-    desk: &Desk,
-) -> InputRequiredResult {
-    let form = build(request, desk, &caller.reader.habits, true).await;
+pub async fn as_result(question: &Question, cause: String, caller: &Caller) -> InputRequiredResult {
+    let form = build(question, &caller.reader.habits, true).await;
     let requests = [(FORM.to_owned(), InputRequest::Elicitation(form))];
     let mut result = InputRequiredResult::from_input_requests(requests.into());
     result.request_state = serde_json::to_string(&Sending { cause, at: SystemTime::now() }).ok();
     result
 }
 
-pub fn as_request(desk: &Arc<Desk>, caller: &Caller, context: &Context) -> Option<Form> {
+pub fn as_request(caller: &Caller, context: &Context) -> Option<Form> {
     if !is_supported(context) || goes_in_result(context) {
         return None;
     }
-    let (desk, peer, habits) = (desk.clone(), context.peer.clone(), caller.reader.habits);
+    let (peer, habits) = (context.peer.clone(), caller.reader.habits);
     let has_lists = is_since(context, ProtocolVersion::V_2025_11_25);
     Some(Box::new(move |question, cause| {
-        let (desk, peer) = (desk.clone(), peer.clone());
         Box::pin(async move {
-            let form = build(&question.request, &desk, &habits, has_lists).await;
+            let form = build(&question, &habits, has_lists).await;
             let sending = Sending { cause, at: SystemTime::now() };
             match exchange(peer, form).await {
-                Some(result) => Filled { result, sending: Some(sending) }.ending(
-                    &question.request,
-                    &habits,
-                    &desk,
-                ),
+                Some(result) => {
+                    Filled { result, sending: Some(sending) }.ending(question, &habits).await
+                }
                 None => not_shown(&sending.cause),
             }
         })
@@ -164,8 +157,8 @@ fn box_field(question: usize, option: usize) -> String {
 }
 
 /// Before 2025-11-25 a form has no lists, so a multiple choice becomes a box for each option.
-async fn build(request: &Request, desk: &Desk, habits: &Habits, has_lists: bool) -> ElicitRequest {
-    let language = preferences::language(&desk.settings.dialog);
+async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitRequest {
+    let (request, language) = (&question.request, preferences::language(question.defaults));
     let (reply, choose, mask) = match language {
         Language::En => ("Your reply", "Your choice", "Mask passwords and keys in the reply"),
         Language::Zh => ("你的回复", "你的选择", "遮盖回复中的密码和密钥"),
@@ -215,13 +208,13 @@ async fn build(request: &Request, desk: &Desk, habits: &Habits, has_lists: bool)
     ElicitRequest::new(serde_json::from_value(params).expect("the form is well formed"))
 }
 
-fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
+async fn read(filled: &ElicitResult, question: Arc<Question>) -> Ending {
     // Some clients accept a form by themselves, with no person and no content.
     let Some(content) = filled.content.as_ref().filter(|content| content.is_object()) else {
         return Ending::Failed("the client returned its form without any content.".to_owned());
     };
     let mut text = content[REPLY].as_str().unwrap_or_default().to_owned();
-    let questions = request.visible_questions();
+    let questions = question.request.visible_questions();
     // A client that lets the person write any value in a choice must not have it dropped.
     for (index, question) in questions.iter().enumerate().rev() {
         let is_offered =
@@ -230,12 +223,10 @@ fn read(filled: &ElicitResult, request: &Request, desk: &Desk) -> Ending {
             text = format!("{value}\n\n{text}");
         }
     }
-    if content[MASK] != false {
-        text = guard::masked(&text, &desk.settings.model.known_secrets());
-    }
+    let secrets = if content[MASK] == false { SecretPolicy::Keep } else { SecretPolicy::Mask };
     let picks = |(index, question)| picks(content, index, question);
     let selected = questions.iter().enumerate().map(picks).collect();
-    match Answer::new(Draft { text, selected }, &request.questions) {
+    match reply::finish(question, Reply { text, selected, secrets, ..Reply::default() }).await {
         Ok(answer) => Ending::Answered(answer.into()),
         Err(error) => Ending::Failed(format!("{error}.")),
     }

@@ -22,7 +22,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::caller::Caller;
 use self::receipts::Receipts;
-use crate::desk::Desk;
+use crate::asker::Asker;
 use crate::settings::Tools;
 
 type Context = RequestContext<RoleServer>;
@@ -31,10 +31,10 @@ type Context = RequestContext<RoleServer>;
 const LAST_WORDS: Duration = Duration::from_millis(400);
 
 /// Serves until stdin closes or `interrupt` resolves.
-pub async fn serve(desk: Arc<Desk>, interrupt: impl Future<Output = ()>) {
+pub async fn serve(asker: Arc<Asker>, interrupt: impl Future<Output = ()>) {
     let receipts = Receipts::default();
     let (transport, hang_up) = stdio::open(receipts.clone());
-    let server = Server { desk: desk.clone(), receipts };
+    let server = Server { asker: asker.clone(), receipts };
     let mut service = tokio::spawn(async move {
         // Before a first request, the only failure is that the client left.
         if let Ok(running) = server.serve(transport).await {
@@ -45,23 +45,25 @@ pub async fn serve(desk: Arc<Desk>, interrupt: impl Future<Output = ()>) {
     tokio::select! {
         () = hang_up.cancelled() => {}
         () = interrupt => hang_up.cancel(),
-        _ = &mut service => return desk.close().await,
+        _ = &mut service => return asker.close().await,
     }
-    _ = tokio::join!(desk.close(), tokio::time::timeout(LAST_WORDS, service));
+    asker.stop();
+    _ = tokio::time::timeout(LAST_WORDS, service).await;
+    asker.close().await;
 }
 
 struct Server {
-    desk: Arc<Desk>,
+    asker: Arc<Asker>,
     receipts: Receipts,
 }
 
 impl Server {
     fn has_feedback(&self) -> bool {
-        self.desk.settings.tools != Tools::Cleaner
+        self.asker.settings.tools != Tools::Cleaner
     }
 
     fn has_cleaner(&self) -> bool {
-        self.desk.settings.tools != Tools::Feedback
+        self.asker.settings.tools != Tools::Feedback
     }
 
     fn instructions(&self, caller: &Caller) -> Option<String> {
@@ -100,7 +102,7 @@ impl ServerHandler for Server {
         let caller = Caller::of(&context);
         let mut tools = Vec::new();
         if self.has_feedback() {
-            tools.extend(feedback_tools::tools(&caller, &self.desk.settings.dialog));
+            tools.extend(feedback_tools::tools(&caller, &self.asker.settings.dialog));
         }
         if self.has_cleaner() {
             tools.extend(cleaner_tools::tools());
@@ -117,13 +119,13 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let caller = Caller::of(&context);
-        let is_feedback = feedback_tools::has(&call.name, &caller, &self.desk.settings.dialog);
+        let is_feedback = feedback_tools::has(&call.name, &caller, &self.asker.settings.dialog);
         let mut response = if is_feedback && self.has_feedback() {
             Some(feedback_tools::call(self, call, &caller, &context).await)
         } else if self.has_cleaner() {
             let arguments = call.arguments.unwrap_or_default();
             let work =
-                cleaner_tools::call(&self.desk.cleaner, &call.name, arguments, &context.meta);
+                cleaner_tools::call(&self.asker.cleaner, &call.name, arguments, &context.meta);
             // The response to a cancelled call is never written.
             context.ct.run_until_cancelled(work).await.flatten().map(Into::into)
         } else {

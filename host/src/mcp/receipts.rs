@@ -4,21 +4,19 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rmcp::model::RequestId;
-use tokio::sync::oneshot;
+
+pub type Receipt = Box<dyn FnOnce() + Send>;
 
 #[derive(Clone, Default)]
-pub struct Receipts(Arc<Mutex<HashMap<RequestId, oneshot::Sender<()>>>>);
+pub struct Receipts(Arc<Mutex<HashMap<RequestId, Receipt>>>);
 
 impl Receipts {
-    /// Resolves with whether the response to this request reached the client's pipe.
-    pub fn expect(&self, id: RequestId) -> impl Future<Output = bool> + use<> {
-        let (receipt, written) = oneshot::channel();
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(id, receipt);
-        async { written.await.is_ok() }
+    /// `receipt` is called once the response to this request is in the client's pipe, or never.
+    pub fn on_written(&self, id: RequestId, receipt: impl FnOnce() + Send + 'static) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(id, Box::new(receipt));
     }
 
-    /// Dropping the receipt says that the response was not written.
-    pub fn take(&self, id: &RequestId) -> Option<oneshot::Sender<()>> {
+    pub fn take(&self, id: &RequestId) -> Option<Receipt> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(id)
     }
 }

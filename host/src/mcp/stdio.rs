@@ -10,9 +10,9 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use super::lines;
-use super::receipts::Receipts;
+use super::receipts::{Receipt, Receipts};
 
-type Outgoing = (ServerJsonRpcMessage, oneshot::Sender<io::Result<()>>);
+type Outgoing = (ServerJsonRpcMessage, Option<Receipt>, oneshot::Sender<io::Result<()>>);
 
 pub struct Stdio {
     incoming: mpsc::Receiver<Result<ClientJsonRpcMessage, ServerJsonRpcMessage>>,
@@ -35,8 +35,13 @@ pub fn open(receipts: Receipts) -> (Stdio, CancellationToken) {
     let (outgoing, to_write) = std_mpsc::channel::<Outgoing>();
     let on_broken_pipe = hang_up.clone();
     std::thread::spawn(move || {
-        for (message, done) in to_write {
-            _ = done.send(write(&message).inspect_err(|_| on_broken_pipe.cancel()));
+        for (message, receipt, done) in to_write {
+            let written = write(&message).inspect_err(|_| on_broken_pipe.cancel());
+            // Here and now, so that the inbox hears of it before the client's next question.
+            if let (Ok(()), Some(receipt)) = (&written, receipt) {
+                receipt();
+            }
+            _ = done.send(written);
         }
     });
     (Stdio { incoming, outgoing, hang_up: hang_up.clone(), receipts }, hang_up)
@@ -74,14 +79,8 @@ impl Transport<RoleServer> for Stdio {
             JsonRpcMessage::Response(response) => self.receipts.take(&response.id),
             _ => None,
         };
-        _ = self.outgoing.send((message, done));
-        async {
-            written.await.map_err(io::Error::other)??;
-            if let Some(receipt) = receipt {
-                _ = receipt.send(());
-            }
-            Ok(())
-        }
+        _ = self.outgoing.send((message, receipt, done));
+        async { written.await.map_err(io::Error::other)? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

@@ -1,18 +1,17 @@
 //! Asks in the system's own dialogs: zenity, AppKit through osascript, or WinForms through
 //! PowerShell. The agent's and the person's words travel only through pipes.
 
+mod escape;
 mod script;
 mod words;
 mod zenity;
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::process::{Output, Stdio};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use askback_wire::{ChoiceQuestion, Draft, Language, SecretPolicy};
+use askback_wire::{ChoiceQuestion, Draft, Language, Secret, SecretPolicy};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Child;
 use tokio::time::Instant;
@@ -26,21 +25,20 @@ pub struct Prompt<'a> {
     /// The message as plain text.
     pub text: &'a str,
     pub questions: &'a [ChoiceQuestion],
-    /// The reply that the person came back to from the secret warning, or nothing.
-    pub draft: &'a str,
+    /// The person has come back from the secret warning, which concerns only the text.
+    pub is_going_back: bool,
     pub language: Language,
-    pub timeout: Duration,
+    pub deadline: Instant,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Response {
-    /// `selected` holds, for each question, the positions of its chosen options.
-    Answered {
-        text: String,
-        selected: Vec<Vec<usize>>,
-    },
-    Cancelled,
-    TimedOut,
+/// What ended a dialog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Button {
+    /// Or whichever button leads on to it.
+    Send,
+    Cancel,
+    /// Its time ran out.
+    None,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -60,8 +58,7 @@ pub enum NativeError {
     Failed(String),
 }
 
-pub async fn find() -> Result<Native, NativeError> {
-    let session = Session::current().await;
+pub fn find(session: Session) -> Result<Native, NativeError> {
     if !session.has_display() {
         return Err(NativeError::NoDisplay);
     }
@@ -83,69 +80,35 @@ pub struct Native {
     session: Session,
 }
 
-/// The last question's draft. Closing a native dialog loses what it held, so it is kept here, in
-/// memory, for when that question is shown again.
-static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
-
-struct Kept {
-    question: u64,
-    draft: Draft,
-    unsent: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Ending {
-    Sent,
-    Cancelled,
-    TimedOut,
-}
-
 impl Native {
-    pub async fn ask(&self, prompt: Prompt<'_>) -> Result<Response, NativeError> {
-        let deadline = Instant::now() + prompt.timeout;
-        let question = fingerprint(&prompt);
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let going_back = !prompt.draft.is_empty();
-        let applies = |kept: &&Kept| kept.question == question && (kept.unsent || going_back);
-        let mut draft =
-            kept().as_ref().filter(applies).map(|it| it.draft.clone()).unwrap_or_default();
+    /// `draft` is what the dialog starts with and, however it ends, what it was left with.
+    pub async fn ask(&self, prompt: &Prompt<'_>, draft: &mut Draft) -> Result<Button, NativeError> {
         draft.selected.resize(prompt.questions.len(), Vec::new());
-        if going_back {
-            draft.text = prompt.draft.into();
-        }
-
         let dialog = async {
             match self.session.system {
-                System::Linux | System::Wsl => {
-                    zenity::ask(self, &prompt, deadline, &mut draft).await
-                }
-                System::MacOs | System::Windows => {
-                    script::ask(self, &prompt, deadline, &mut draft).await
-                }
+                System::Linux | System::Wsl => zenity::ask(self, prompt, draft).await,
+                System::MacOs | System::Windows => script::ask(self, prompt, draft).await,
             }
         };
         // This is also the watchdog: a dialog that is stuck is killed by being dropped.
-        let ending =
-            tokio::time::timeout_at(deadline, dialog).await.unwrap_or(Ok(Ending::TimedOut));
-        let unsent = !matches!(ending, Ok(Ending::Sent | Ending::Cancelled));
-        *kept() = Some(Kept { question, draft: draft.clone(), unsent });
-        Ok(match ending? {
-            Ending::Sent => Response::Answered { text: draft.text, selected: draft.selected },
-            Ending::Cancelled => Response::Cancelled,
-            Ending::TimedOut => {
-                tokio::time::sleep_until(deadline).await;
-                Response::TimedOut
-            }
-        })
+        let button =
+            tokio::time::timeout_at(prompt.deadline, dialog).await.unwrap_or(Ok(Button::None))?;
+        if button == Button::None {
+            tokio::time::sleep_until(prompt.deadline).await;
+        }
+        Ok(button)
     }
 
-    /// Warns that the reply holds secrets of these kinds. `SecretPolicy::Check` means "go back".
+    /// Warns that the reply holds these secrets. `SecretPolicy::Check` means "go back".
     pub async fn confirm_secrets(
         &self,
-        kinds: &[&str],
+        found: &[Secret],
         language: Language,
     ) -> Result<SecretPolicy, NativeError> {
         let words = Words::of(language);
+        let mut kinds = Vec::from_iter(found.iter().map(|secret| secret.kind.as_str()));
+        kinds.sort_unstable();
+        kinds.dedup();
         let warning = format!("{}\n\n{}", words.secrets_found, kinds.join("\n"));
         match self.session.system {
             System::Linux | System::Wsl => zenity::confirm_secrets(self, &warning, language).await,
@@ -196,12 +159,6 @@ fn seconds_until(deadline: Instant) -> u64 {
     deadline.saturating_duration_since(Instant::now() + MARGIN).as_secs().max(1)
 }
 
-fn fingerprint(prompt: &Prompt<'_>) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (prompt.text, prompt.questions).hash(&mut hasher);
-    hasher.finish()
-}
-
 /// Keeps the positions that exist, once each and in order. `None` if a dialog made one up.
 fn checked_selection(question: &ChoiceQuestion, mut picked: Vec<usize>) -> Option<Vec<usize>> {
     picked.sort_unstable();
@@ -223,8 +180,15 @@ mod fixtures {
     }
 
     pub fn prompt<'a>(text: &'a str, questions: &'a [ChoiceQuestion]) -> Prompt<'a> {
-        let timeout = Duration::from_secs(60);
-        Prompt { title: "askback", text, questions, draft: "", language: Language::En, timeout }
+        let deadline = Instant::now() + Duration::from_secs(60);
+        Prompt {
+            title: "askback",
+            text,
+            questions,
+            is_going_back: false,
+            language: Language::En,
+            deadline,
+        }
     }
 
     pub fn output(code: u8, stdout: &str, stderr: &str) -> Output {

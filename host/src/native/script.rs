@@ -6,10 +6,9 @@ use std::process::Output;
 use askback_wire::SecretPolicy;
 use base64::Engine;
 use serde::{Deserialize, Serialize};
-use tokio::time::Instant;
 
 use super::words::{self, Words};
-use super::{Draft, Ending, Invocation, Native, NativeError, Prompt, checked_selection, failed};
+use super::{Button, Draft, Invocation, Native, NativeError, Prompt, checked_selection, failed};
 use crate::system::System;
 
 const APPKIT: &str = include_str!("dialog.js");
@@ -56,10 +55,9 @@ struct Outcome {
 pub async fn ask(
     native: &Native,
     prompt: &Prompt<'_>,
-    deadline: Instant,
     draft: &mut Draft,
-) -> Result<Ending, NativeError> {
-    let form = form(prompt, draft, super::seconds_until(deadline));
+) -> Result<Button, NativeError> {
+    let form = form(prompt, draft, super::seconds_until(prompt.deadline));
     let outcome = outcome(&native.run(invocation(native.session.system, &form)).await?)?;
     let ending;
     (ending, *draft) = answer(prompt, outcome).ok_or_else(unreadable)?;
@@ -127,12 +125,12 @@ fn outcome(output: &Output) -> Result<Outcome, NativeError> {
     serde_json::from_slice(&output.stdout).map_err(|_| unreadable())
 }
 
-fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Ending, Draft)> {
+fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Button, Draft)> {
     let ending = match outcome.button {
-        Some(0) => Ending::Sent,
-        Some(1) => Ending::Cancelled,
+        Some(0) => Button::Send,
+        Some(1) => Button::Cancel,
         Some(_) => return None,
-        None => Ending::TimedOut,
+        None => Button::None,
     };
     if outcome.selected.len() != prompt.questions.len() {
         return None;
@@ -140,7 +138,7 @@ fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Ending, Draft)> {
     let picked = prompt.questions.iter().zip(outcome.selected);
     let selected =
         picked.map(|(it, picked)| checked_selection(it, picked)).collect::<Option<_>>()?;
-    Some((ending, Draft { text: outcome.text, selected }))
+    Some((ending, Draft { text: outcome.text, selected, files: Vec::new() }))
 }
 
 fn unreadable() -> NativeError {
@@ -155,7 +153,7 @@ mod tests {
     #[test]
     fn the_command_is_the_same_whatever_is_asked() {
         let questions = [question("$(rm x)", &["\"; do shell script"], true)];
-        let draft = Draft { text: "草稿".into(), selected: vec![vec![]] };
+        let draft = Draft { text: "草稿".into(), selected: vec![vec![]], files: vec![] };
         for system in [System::MacOs, System::Windows] {
             let plain = invocation(system, &form(&prompt("Go?", &[]), &Draft::default(), 5));
             let odd = invocation(system, &form(&prompt("'`\0中", &questions), &draft, 5));
@@ -176,10 +174,10 @@ mod tests {
         };
         let pressed =
             |button| format!(r#"{{"button":{button},"text":" 是\r\n","selected":[[1]]}}"#);
-        let draft = Draft { text: " 是\r\n".into(), selected: vec![vec![1]] };
-        assert_eq!(read(0, &pressed("0")), Some((Ending::Sent, draft.clone())));
-        assert_eq!(read(0, &pressed("1")).unwrap().0, Ending::Cancelled);
-        assert_eq!(read(0, &pressed("null")), Some((Ending::TimedOut, draft)));
+        let draft = Draft { text: " 是\r\n".into(), selected: vec![vec![1]], files: vec![] };
+        assert_eq!(read(0, &pressed("0")), Some((Button::Send, draft.clone())));
+        assert_eq!(read(0, &pressed("1")).unwrap().0, Button::Cancel);
+        assert_eq!(read(0, &pressed("null")), Some((Button::None, draft)));
         assert_eq!(read(1, &pressed("0")), None);
         for broken in [
             "",

@@ -8,7 +8,9 @@ use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
 use tokio::time::Instant;
 
 use super::words::{self, Words};
-use super::{Draft, Ending, Invocation, Native, NativeError, Prompt, checked_selection, failed};
+use super::{
+    Button, Draft, Invocation, Native, NativeError, Prompt, checked_selection, escape, failed,
+};
 
 // zenity exits with 1 both for Cancel and for a lost display, unless it is given other codes.
 const ACCEPTED: i32 = 40;
@@ -25,14 +27,13 @@ const NO_CHOICE: &str = "-";
 pub async fn ask(
     native: &Native,
     prompt: &Prompt<'_>,
-    deadline: Instant,
     draft: &mut Draft,
-) -> Result<Ending, NativeError> {
+) -> Result<Button, NativeError> {
     let words = Words::of(prompt.language);
     let reading = words::reading(prompt.text, prompt.questions);
-    if prompt.draft.is_empty() {
+    if !prompt.is_going_back {
         let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
-        if button != Ending::Sent {
+        if button != Button::Send {
             return Ok(button);
         }
     }
@@ -44,35 +45,45 @@ pub async fn ask(
         // What is slow to load, being long or on a busy machine, is slow to draw too.
         tokio::time::sleep(HEAD_START + started.elapsed()).await;
     }
-    answer(native, prompt, deadline, draft).await
+    answer(native, prompt, draft).await
 }
 
 /// The lists, then the reply.
 async fn answer(
     native: &Native,
     prompt: &Prompt<'_>,
-    deadline: Instant,
     draft: &mut Draft,
-) -> Result<Ending, NativeError> {
+) -> Result<Button, NativeError> {
     for (index, question) in prompt.questions.iter().enumerate() {
-        // Going back from the secret warning concerns only the text.
-        if question.options.is_empty() || !prompt.draft.is_empty() {
+        if question.options.is_empty() || prompt.is_going_back {
             continue;
         }
         let window = list(prompt, index, &draft.selected[index]);
         let (button, printed) = pressed(native.run(window).await?)?;
-        if button != Ending::Sent {
+        if button != Button::Send {
             return Ok(button);
         }
         draft.selected[index] = selection(question, &printed).ok_or_else(|| {
             NativeError::Failed("zenity gave a choice that was not offered".into())
         })?;
     }
-    let send = send_label(native, Words::of(prompt.language)).await?;
-    let window = reply(prompt, &draft.text, send, super::seconds_until(deadline));
-    let (button, printed) = pressed(native.run(window).await?)?;
-    draft.text = printed;
-    Ok(button)
+    // zenity 3 sends on Ctrl+Enter, and would print a mnemonic's underscore. zenity 4 has no key but
+    // a mnemonic.
+    let (words, is_version_3) = (Words::of(prompt.language), is_version_3(native).await?);
+    let send = if is_version_3 { words.send } else { words.send_with_mnemonic };
+    let mut window = reply(prompt, &draft.text, send, super::seconds_until(prompt.deadline));
+    let configuration = is_version_3.then(escape::configuration).and_then(Result::ok);
+    window.variables.extend(
+        configuration.iter().map(|it| ("XDG_CONFIG_HOME", it.path().display().to_string())),
+    );
+
+    let output = native.run(window).await?;
+    let was_escape = String::from_utf8_lossy(&output.stderr).contains(escape::SIGNAL);
+    let (button, printed) = pressed(output)?;
+    if button != Button::Cancel {
+        draft.text = printed;
+    }
+    Ok(if was_escape && button == Button::Send { Button::Cancel } else { button })
 }
 
 pub async fn confirm_secrets(
@@ -91,7 +102,7 @@ pub async fn confirm_secrets(
     ];
     let window = window(words.secrets_title, [words.mask, words.back], language, arguments, "");
     Ok(match pressed(native.run(window).await?)? {
-        (Ending::Sent, _) => SecretPolicy::Mask,
+        (Button::Send, _) => SecretPolicy::Mask,
         // An extra button exits as Cancel does, and prints its label.
         (_, printed) if printed.trim_end() == words.keep => SecretPolicy::Keep,
         _ => SecretPolicy::Check,
@@ -159,12 +170,10 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
     window(prompt.title, [words.next, words.cancel], prompt.language, arguments, &rows)
 }
 
-/// zenity 3 sends on Ctrl+Enter, and would print a mnemonic's underscore. zenity 4 has no key but
-/// a mnemonic.
-async fn send_label(native: &Native, words: &Words) -> Result<&'static str, NativeError> {
+async fn is_version_3(native: &Native) -> Result<bool, NativeError> {
     let arguments = vec!["--version".into()];
     let version = native.run(Invocation { arguments, ..Invocation::default() }).await?.stdout;
-    Ok(if version.starts_with(b"3.") { words.send } else { words.send_with_mnemonic })
+    Ok(version.starts_with(b"3."))
 }
 
 fn window(
@@ -199,12 +208,12 @@ fn window(
     }
 }
 
-/// How a window ended, where `Sent` stands for its accepting button, and what it printed.
-fn pressed(output: Output) -> Result<(Ending, String), NativeError> {
+/// How a window ended, and what it printed.
+fn pressed(output: Output) -> Result<(Button, String), NativeError> {
     let ending = match output.status.code() {
-        Some(ACCEPTED) => Ending::Sent,
-        Some(DECLINED) => Ending::Cancelled,
-        Some(TIMED_OUT) => Ending::TimedOut,
+        Some(ACCEPTED) => Button::Send,
+        Some(DECLINED) => Button::Cancel,
+        Some(TIMED_OUT) => Button::None,
         _ => return Err(failed(&output)),
     };
     Ok((ending, String::from_utf8_lossy(&output.stdout).into_owned()))
@@ -246,9 +255,9 @@ mod tests {
     #[test]
     fn only_zenitys_own_codes_are_endings() {
         let ending = |code| pressed(output(code, " 是\r\n\n", "cannot open display\n"));
-        assert_eq!(ending(40).unwrap(), (Ending::Sent, " 是\r\n\n".into()));
-        assert_eq!(ending(41).unwrap().0, Ending::Cancelled);
-        assert_eq!(ending(42).unwrap().0, Ending::TimedOut);
+        assert_eq!(ending(40).unwrap(), (Button::Send, " 是\r\n\n".into()));
+        assert_eq!(ending(41).unwrap().0, Button::Cancel);
+        assert_eq!(ending(42).unwrap().0, Button::None);
         for code in [0, 1, 5, 255] {
             assert!(ending(code).unwrap_err().to_string().contains("cannot open display"));
         }

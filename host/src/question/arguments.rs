@@ -25,6 +25,21 @@ fn bad<T>(field: &str, problem: impl Into<String>) -> Result<T, BadArgument> {
 }
 
 impl Request {
+    /// For a request that another process says it has checked.
+    pub fn is_within_limits(&self) -> bool {
+        let is_short = |text: &String| text.chars().count() <= LABEL_CHARS;
+        let is_fit = |question: &ChoiceQuestion| {
+            let mut options = question.options.iter();
+            is_short(&question.question)
+                && options.len() <= OPTIONS
+                && options.all(|option| is_short(&option.label) && is_short(&option.description))
+        };
+        // Plain options count as one more question.
+        self.message.chars().count() <= MESSAGE_CHARS
+            && self.questions.len() <= QUESTIONS + 1
+            && self.questions.iter().all(is_fit)
+    }
+
     /// Also takes the spellings that rules written for other feedback servers use.
     pub fn from_arguments(mut arguments: Object) -> Result<Request, BadArgument> {
         let message = take(&mut arguments, "message").or_else(|| take(&mut arguments, "summary"));

@@ -2,58 +2,60 @@
 
 mod arguments;
 mod ending;
+mod origin;
 pub mod report;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
-use askback_wire::{Choice, ChoiceQuestion};
-use futures_util::future::BoxFuture;
+use askback_wire::{Choice, ChoiceQuestion, Preferences};
+use serde::{Deserialize, Serialize};
 
-pub use ending::{Answer, Ending};
+pub use ending::{Answer, Ending, Pick};
+pub use origin::{Origin, label};
 
+use crate::fingerprints::Fingerprints;
 use crate::sandbox::mark_invisible;
-use crate::token::Token;
+use crate::token::digest;
 
-/// The part of a question that never changes. The queue holds the part that does.
+/// The least that each edit leaves on a question's clock, unless its whole timeout is less.
+const TIME_AFTER_AN_EDIT: Duration = Duration::from_secs(60);
+
+/// The most that a question's clock can show.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(86_400);
+
+/// A request, with those of its asker's settings that travel with it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Question {
-    /// Names the question to the agent. It gives no access to the page.
-    pub id: Token,
-    /// Lets a page read and answer this question. It never goes to the agent.
-    pub token: Token,
     pub request: Request,
-    pub asker: Asker,
-    /// Equal for questions that ask the same thing.
-    pub digest: u64,
+    pub origin: Origin,
+    pub timeout: Duration,
+    /// The language and the theme.
+    pub defaults: Preferences,
+    pub can_tidy: bool,
+    pub takes_pictures: bool,
+    /// The person started this from a terminal, and can be given an address there.
+    pub has_terminal: bool,
+    pub keys: Fingerprints,
 }
 
 impl Question {
-    pub fn new(request: Request, asker: Asker) -> Arc<Question> {
-        let mut hasher = DefaultHasher::new();
-        (&request.message, &request.questions).hash(&mut hasher);
-        let digest = hasher.finish();
-        Arc::new(Question { id: Token::random(), token: Token::random(), request, asker, digest })
+    /// A question from another machine is held to what one from here could be.
+    pub fn is_within_limits(&self) -> bool {
+        let Origin { client, path, branch, machine } = &self.origin;
+        self.request.is_within_limits()
+            && self.timeout <= LONGEST_WAIT
+            && [client, path, branch, machine].iter().all(|text| text.len() <= 16_384)
+            && self.keys.is_within_limits()
     }
 
-    /// The last part of the project's path, fit to be shown.
-    pub fn project(&self) -> String {
-        let path = self.request.project.as_deref().unwrap_or(&self.asker.directory);
-        label(path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path))
+    pub fn time_after_an_edit(&self) -> Duration {
+        self.timeout.min(TIME_AFTER_AN_EDIT)
     }
-
-    /// The client's name, fit to be shown.
-    pub fn client(&self) -> String {
-        label(&self.asker.client)
-    }
-}
-
-fn label(name: &str) -> String {
-    let line: String = name.chars().filter(|c| !c.is_control()).take(80).collect();
-    mark_invisible(&line)
 }
 
 /// A call's arguments, checked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub message: Arc<str>,
     pub questions: Vec<ChoiceQuestion>,
@@ -74,30 +76,22 @@ impl Request {
         };
         self.questions.iter().map(question).collect()
     }
-}
 
-/// Who asks, and what other ways to the person they bring.
-#[derive(Default)]
-pub struct Asker {
-    pub client: String,
-    /// The project to name if the request names none.
-    pub directory: String,
-    /// Asks through the client's own interface.
-    pub form: Option<Form>,
-    /// The person started this from a terminal, and can be given an address there.
-    pub terminal: bool,
-    pub takes_pictures: bool,
-}
+    /// Equal for requests that ask the same thing.
+    pub fn digest(&self) -> String {
+        digest(self.texts())
+    }
 
-impl Asker {
-    pub fn named(client: &str) -> Asker {
-        // Claude Code names the project; most other clients start a server inside it.
-        let project = std::env::var_os("CLAUDE_PROJECT_DIR").map(Into::into);
-        let directory = project.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let directory = directory.to_string_lossy().into_owned();
-        Asker { client: client.to_owned(), directory, takes_pictures: true, ..Asker::default() }
+    pub fn bytes(&self) -> usize {
+        self.texts().map(str::len).sum()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        let questions = self.questions.iter().flat_map(|question| {
+            let options = question.options.iter().flat_map(|it| [&*it.label, &*it.description]);
+            let kind = if question.multiple { "any" } else { "one" };
+            [&*question.question, kind].into_iter().chain(options)
+        });
+        std::iter::once(&*self.message).chain(questions)
     }
 }
-
-/// It is told why no window opened. Dropping the future withdraws the form.
-pub type Form = Box<dyn Fn(Arc<Question>, String) -> BoxFuture<'static, Ending> + Send + Sync>;

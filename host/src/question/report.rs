@@ -45,7 +45,7 @@ impl Report {
     ) -> Report {
         match ending {
             Ending::Answered(answer) => Answered::new(answer, questions, reader).report(save),
-            Ending::Cancelled { .. } | Ending::WindowClosed => Report::unanswered("User cancelled"),
+            Ending::Cancelled => Report::unanswered("User cancelled"),
             Ending::TimedOut => {
                 Report::unanswered("User did not respond (timeout)").with("timedOut", true)
             }

@@ -39,6 +39,19 @@ pub async fn plain(message: Arc<str>) -> String {
     }
 }
 
+/// The message's first line as plain text. It is left long, so that a key in it can still be masked.
+pub async fn title(message: &str) -> String {
+    let start = message.trim_start();
+    let text = plain(start[..start.floor_char_boundary(2000)].into()).await;
+    let has_words = |line: &&str| line.chars().any(char::is_alphanumeric);
+    text.lines().find(has_words).unwrap_or(text.trim()).trim().to_owned()
+}
+
+/// As much of a title as a list has room for.
+pub fn short_title(title: &str) -> String {
+    title.chars().take(160).collect()
+}
+
 /// The whole source as HTML: escaped, with what is invisible marked.
 pub async fn source(message: Arc<str>) -> String {
     off_thread(move || verbatim::source(&message)).await

@@ -1,19 +1,21 @@
 //! The `FEEDBACK_*` variables. A repository's `.env` may set none of them.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use askback_wire::{Language, Theme};
+use askback_wire::{Language, Preferences, Theme};
 
 use super::sources::SetBy::User;
 use super::sources::Sources;
 use super::values::{keyword, number};
+use crate::question::LONGEST_WAIT;
 
 const SHORTEST_SECONDS: f64 = 5.0;
-const LONGEST_SECONDS: f64 = 86_400.0;
+const LONGEST_SECONDS: f64 = LONGEST_WAIT.as_secs_f64();
 
 #[derive(Clone, Debug)]
 pub struct DialogSettings {
-    /// Counted from when the question leaves the queue.
+    /// Counted from when the question is first among its asker's, or is opened.
     pub timeout: Duration,
     /// `None` follows the browser or the locale.
     pub language: Option<Language>,
@@ -23,6 +25,16 @@ pub struct DialogSettings {
     pub port: u16,
     pub browser: BrowserChoice,
     pub call_limit: CallLimit,
+    pub inbox: InboxChoice,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InboxChoice {
+    Shared,
+    /// This process keeps its own, and stores nothing.
+    Off,
+    /// The socket that `askback inbox` printed, here or on another machine.
+    At(PathBuf),
 }
 
 /// How long a call waits before it returns `pending`.
@@ -55,6 +67,21 @@ pub enum BrowserChoice {
     Command(String),
 }
 
+impl BrowserChoice {
+    pub fn from_setting(text: &str) -> BrowserChoice {
+        keyword(&[("found", BrowserChoice::Found), ("none", BrowserChoice::None)])(text)
+            .unwrap_or_else(|| BrowserChoice::Command(text.to_owned()))
+    }
+
+    pub fn as_setting(&self) -> &str {
+        match self {
+            BrowserChoice::Found => "found",
+            BrowserChoice::None => "none",
+            BrowserChoice::Command(command) => command,
+        }
+    }
+}
+
 impl DialogSettings {
     pub(super) fn resolve(sources: &mut Sources) -> DialogSettings {
         let settings = DialogSettings {
@@ -85,8 +112,7 @@ impl DialogSettings {
             port: sources
                 .get(("FEEDBACK_PORT", User), "0", "a port number", |text| text.parse().ok()),
             browser: sources.get(("FEEDBACK_BROWSER", User), "found", "a command", |text| {
-                keyword(&[("found", BrowserChoice::Found), ("none", BrowserChoice::None)])(text)
-                    .or_else(|| Some(BrowserChoice::Command(text.to_owned())))
+                Some(BrowserChoice::from_setting(text))
             }),
             call_limit: sources.get(
                 ("FEEDBACK_CALL_LIMIT", User),
@@ -94,11 +120,22 @@ impl DialogSettings {
                 "auto, off, or five seconds or more",
                 call_limit,
             ),
+            inbox: sources.get(
+                ("FEEDBACK_INBOX", User),
+                "shared",
+                "shared, off or a socket's path",
+                inbox,
+            ),
         };
         if sources.user("FEEDBACK_MAX_TOKENS").is_some() {
             sources.warn("FEEDBACK_MAX_TOKENS has no effect; remove it.".to_owned());
         }
         settings
+    }
+
+    /// What holds where the person has chosen nothing in a page.
+    pub fn defaults(&self) -> Preferences {
+        Preferences { language: self.language, theme: Some(self.theme), ..Preferences::default() }
     }
 }
 
@@ -123,6 +160,15 @@ fn timeout(sources: &mut Sources) -> Duration {
     }
     sources.show(NAME, seconds);
     Duration::from_secs_f64(seconds)
+}
+
+fn inbox(text: &str) -> Option<InboxChoice> {
+    if text.contains(['/', '\\', '.']) {
+        let in_home =
+            text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        return Some(InboxChoice::At(in_home.unwrap_or_else(|| text.into())));
+    }
+    keyword(&[("shared", InboxChoice::Shared), ("off", InboxChoice::Off)])(text)
 }
 
 fn call_limit(text: &str) -> Option<CallLimit> {

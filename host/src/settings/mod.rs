@@ -12,7 +12,7 @@ use std::path::Path;
 
 use tracing::Level;
 
-pub use self::dialog::{BrowserChoice, CallLimit, DialogSettings, Ui};
+pub use self::dialog::{BrowserChoice, CallLimit, DialogSettings, InboxChoice, Ui};
 pub use self::model::{Endpoint, EndpointError, ModelSettings, Origin};
 use self::sources::{SetBy, Sources};
 use self::values::keyword;

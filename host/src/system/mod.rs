@@ -1,10 +1,27 @@
 //! What askback needs from the operating system: which one it is, the person's desktop session,
 //! and child processes that can't disturb the protocol.
 
+mod folders;
+pub mod notification;
+pub mod peer;
 pub mod process;
 mod session;
 
+pub use folders::{make_private, state_folder};
 pub use session::Session;
+
+pub fn machine_name() -> String {
+    #[cfg(unix)]
+    {
+        let mut name = [0u8; 256];
+        // SAFETY: the call writes at most the length that it is given, which leaves a final NUL.
+        unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+        String::from_utf8_lossy(name.split(|byte| *byte == 0).next().unwrap_or_default())
+            .into_owned()
+    }
+    #[cfg(not(unix))]
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}
 
 /// Passed to the functions that build commands, so that every system's are tested on any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

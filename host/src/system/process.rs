@@ -44,6 +44,23 @@ pub fn detached(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// The same, and no descendant either, since some clients kill a server's whole tree. What is
+/// spawned exits at once, and must be waited for.
+pub fn orphaned(program: impl AsRef<OsStr>) -> Command {
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "Windows keeps no tree"))]
+    let mut command = detached(program);
+    #[cfg(unix)]
+    // SAFETY: fork and _exit are async-signal-safe, and the closure allocates nothing.
+    unsafe {
+        command.pre_exec(|| match libc::fork() {
+            -1 => Err(std::io::Error::last_os_error()),
+            0 => Ok(()),
+            _ => libc::_exit(0),
+        })
+    };
+    command
+}
+
 fn isolated(program: impl AsRef<OsStr>) -> Command {
     #[cfg(windows)]
     windows::keep_stdio_private();
@@ -53,12 +70,13 @@ fn isolated(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-pub fn is_root() -> bool {
+/// 0 is root. Windows has no such number, and gets another.
+pub fn user_id() -> u32 {
     #[cfg(unix)]
     // SAFETY: geteuid takes nothing and can't fail.
-    return unsafe { libc::geteuid() } == 0;
+    return unsafe { libc::geteuid() };
     #[cfg(not(unix))]
-    false
+    u32::MAX
 }
 
 /// How a child failed: its status, and its last words, which is where programs give the cause.

@@ -39,7 +39,7 @@ pub struct Session {
 impl Session {
     /// This process's session, with what a client stripped asked of systemd.
     pub async fn current() -> Self {
-        let mut session = Self::new(System::current(), |name| std::env::var(name).ok());
+        let mut session = Self::inherited();
         // A config may hold the name that this file had at an earlier login.
         session.variables.retain(|name, value| *name != "XAUTHORITY" || Path::new(value).exists());
         let linux = matches!(session.system, System::Linux | System::Wsl);
@@ -48,6 +48,11 @@ impl Session {
             session.recover(&session.systemd_environment().await.unwrap_or_default());
         }
         session
+    }
+
+    /// This process's session as it stands.
+    pub fn inherited() -> Self {
+        Self::new(System::current(), |name| std::env::var(name).ok())
     }
 
     pub fn new(system: System, variable: impl Fn(&str) -> Option<String>) -> Self {
@@ -68,6 +73,16 @@ impl Session {
             }
             System::MacOs | System::Windows => !self.remote,
         }
+    }
+
+    /// Equal for two sessions in which a window would open before the same eyes.
+    pub fn screen(&self) -> String {
+        let display =
+            self.variable("DISPLAY").or(self.variable("WAYLAND_DISPLAY")).unwrap_or_default();
+        // At a desktop some clients strip `$BROWSER`. Elsewhere it is the only way to the person.
+        let is_forwarded = self.remote || !self.has_display();
+        let browser = self.variable("BROWSER").filter(|_| is_forwarded).unwrap_or_default();
+        format!("{} {} {browser}", self.has_display(), display.trim_end_matches(".0"))
     }
 
     /// Lets a child reach the desktop.
@@ -103,8 +118,7 @@ impl Session {
         // systemctl finds the user's bus through a variable that is stripped along with the display.
         #[cfg(unix)]
         if self.variable("XDG_RUNTIME_DIR").is_none() {
-            // SAFETY: getuid takes nothing and can't fail.
-            command.env("XDG_RUNTIME_DIR", format!("/run/user/{}", unsafe { libc::getuid() }));
+            command.env("XDG_RUNTIME_DIR", format!("/run/user/{}", process::user_id()));
         }
         let finished = command.spawn().ok()?.wait_with_output();
         let output = tokio::time::timeout(SYSTEMD_LIMIT, finished).await.ok()?.ok()?;

@@ -8,8 +8,12 @@ use axum::response::{IntoResponse, Response};
 pub enum Rejection {
     #[error("This server answers only its own pages.")]
     Foreign,
-    #[error("There is no such question.")]
+    #[error("There is no such window.")]
     Unknown,
+    #[error("askback no longer has this.")]
+    Forgotten,
+    #[error("An attached file is no longer stored. Remove it, and attach it again.")]
+    FileMissing,
     #[error("The request is malformed.")]
     Malformed,
     #[error("The request is too large.")]
@@ -18,7 +22,7 @@ pub enum Rejection {
     Stalled,
     #[error("A link is opened only when it is followed.")]
     Speculative,
-    #[error("The files could not be saved: {0}")]
+    #[error("It could not be saved: {0}")]
     Storage(#[from] std::io::Error),
     #[error("{0}")]
     Cleaner(String),
@@ -29,6 +33,7 @@ impl IntoResponse for Rejection {
         let status = match self {
             Rejection::Foreign | Rejection::Speculative => StatusCode::FORBIDDEN,
             Rejection::Unknown => StatusCode::NOT_FOUND,
+            Rejection::Forgotten | Rejection::FileMissing => StatusCode::GONE,
             Rejection::Malformed => StatusCode::BAD_REQUEST,
             Rejection::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Rejection::Stalled => StatusCode::REQUEST_TIMEOUT,

@@ -1,85 +1,103 @@
-//! The two requests that end a question: send and cancel.
+//! The request that answers a question.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use askback_wire::limits::{FILE_BYTES, FILES, PICTURES_BYTES};
-use askback_wire::{SecretPolicy, Sender, Submission, Verdict};
+use askback_wire::{QuestionId, Submission, Verdict};
 use axum::Json;
 use axum::extract::Multipart;
-use tempfile::TempDir;
-use tokio::time::Instant;
 
-use super::JSON_BYTES;
 use super::rejection::Rejection;
-use super::security::Holder;
-use crate::attachments::{self, Picture, Upload};
-use crate::guard;
-use crate::question::{Answer, Ending};
+use super::security::{Admitted, JSON_BYTES};
+use crate::attachments::{Picture, Upload};
+use crate::desk::Desk;
+use crate::inbox::{Entry, Event};
+use crate::reply::{self, Reply, Unfinished};
 
 pub const BODY_BYTES: usize = JSON_BYTES + FILES * FILE_BYTES + PICTURES_BYTES + (64 << 10);
 
-pub async fn cancel(
-    holder: Holder,
-    Json(sender): Json<Sender>,
-) -> Result<Json<Verdict>, Rejection> {
-    let window = sender.window.clone();
-    let ending = Ending::Cancelled { window: window.clone() };
-    holder.desk.change(|queue| queue.end_from(&holder.question, sender, ending));
-    verdict(&holder, &window).await
-}
-
-pub async fn send(holder: Holder, body: Multipart) -> Result<Json<Verdict>, Rejection> {
-    let reply = read(body).await?;
-    let sender = reply.submission.sender.clone();
-    let window = sender.window.clone();
-    let Holder { desk, question } = &holder;
-    if desk.read(|queue| queue.life(question).is_some_and(|life| life.is_open())) {
-        let worker = Holder { desk: desk.clone(), question: question.clone() };
-        let prepared = tokio::task::spawn_blocking(move || prepare(reply, &worker)).await;
-        let (answer, folder) = match prepared.map_err(std::io::Error::other)?? {
-            Prepared::Stopped(verdict) => return Ok(Json(verdict)),
-            Prepared::Ready(answer, folder) => (answer, folder),
-        };
-        if desk.change(|queue| queue.end_from(question, sender, Ending::Answered(answer.into()))) {
-            _ = folder.map(TempDir::keep);
-        }
+pub async fn send(admitted: Admitted, body: Multipart) -> Result<Json<Verdict>, Rejection> {
+    let (desk, subject) = (&admitted.desk, admitted.subject()?);
+    let _under_way = UnderWay::begin(desk, &subject.id);
+    let Parts { submission, mut files, pictures } = read(body).await?;
+    if !desk.read(|inbox| inbox.entry(&subject.id).is_some_and(Entry::is_open)) {
+        return Ok(Json(Verdict::Ended));
     }
-    verdict(&holder, &window).await
+
+    let mut uploads = Vec::new();
+    for file in submission.draft.files.iter().cloned() {
+        let bytes = match files.remove(&file.id) {
+            Some(bytes) => bytes,
+            None => desk
+                .store
+                .run(move |shelf| shelf.file(&file.id))
+                .await
+                .ok_or(Rejection::FileMissing)?,
+        };
+        uploads.push(Upload { name: file.name, mime_type: file.mime_type, bytes });
+    }
+    let (text, selected) = (submission.draft.text.clone(), submission.draft.selected.clone());
+    let reply = Reply { text, selected, files: uploads, pictures, secrets: submission.secrets };
+    let answer = match reply::finish(subject.question, reply).await {
+        Ok(answer) => answer,
+        Err(Unfinished::Secrets { found, total }) => {
+            return Ok(Json(Verdict::Secrets { found, total }));
+        }
+        Err(Unfinished::BadChoice) => return Err(Rejection::Malformed),
+    };
+    // A thief may have begun this request before its window was revoked.
+    if !admitted.is_still_admitted() {
+        return Err(Rejection::Unknown);
+    }
+    desk.apply(Event::Answered { id: subject.id, submission, answer });
+    Ok(Json(Verdict::Ended))
 }
 
-async fn verdict(holder: &Holder, window: &str) -> Result<Json<Verdict>, Rejection> {
-    let Holder { desk, question } = holder;
-    desk.until_life(question, |life| life.settled_ending().is_some()).await;
-    let status = desk.read(|queue| queue.status(question, window, Instant::now()));
-    Ok(Json(Verdict::Ended(status.ok_or(Rejection::Unknown)?)))
+/// Keeps a question from timing out, so that a send that began in time counts.
+struct UnderWay(Arc<Desk>, QuestionId);
+
+impl UnderWay {
+    fn begin(desk: &Arc<Desk>, id: &QuestionId) -> UnderWay {
+        desk.apply(Event::SendBegan(id.clone()));
+        UnderWay(desk.clone(), id.clone())
+    }
 }
 
-struct Reply {
+impl Drop for UnderWay {
+    fn drop(&mut self) {
+        self.0.apply(Event::SendOver(self.1.clone()));
+    }
+}
+
+struct Parts {
     submission: Submission,
-    files: Vec<Upload>,
+    /// By their ids.
+    files: HashMap<String, Vec<u8>>,
     pictures: Vec<Picture>,
 }
 
-async fn read(mut body: Multipart) -> Result<Reply, Rejection> {
-    let json = part(&mut body, JSON_BYTES).await?.ok_or(Rejection::Malformed)?;
-    let mut submission: Submission =
-        serde_json::from_slice(&json).map_err(|_| Rejection::Malformed)?;
-    if submission.files.len() > FILES {
+async fn read(mut body: Multipart) -> Result<Parts, Rejection> {
+    let (_, json) = part(&mut body, JSON_BYTES).await?.ok_or(Rejection::Malformed)?;
+    let submission: Submission = serde_json::from_slice(&json).map_err(|_| Rejection::Malformed)?;
+    let listed = &submission.draft.files;
+    if listed.len() > FILES {
         return Err(Rejection::TooLarge);
     }
-    let mut files = Vec::new();
-    for label in submission.files.drain(..) {
-        let bytes = part(&mut body, FILE_BYTES).await?.ok_or(Rejection::Malformed)?;
-        files.push(Upload { name: label.name, mime_type: label.mime_type, bytes });
+    let (mut files, mut pictures, mut room) = (HashMap::new(), Vec::new(), PICTURES_BYTES);
+    while let Some((name, bytes)) = part(&mut body, FILE_BYTES).await? {
+        if listed.iter().any(|file| file.id == name) {
+            files.insert(name, bytes);
+        } else {
+            room = room.checked_sub(bytes.len()).ok_or(Rejection::TooLarge)?;
+            let picture = Picture::new(&bytes).filter(|_| pictures.len() < listed.len());
+            pictures.push(picture.ok_or(Rejection::Malformed)?);
+        }
     }
-    let (mut pictures, mut room) = (Vec::new(), PICTURES_BYTES);
-    while let Some(bytes) = part(&mut body, room).await? {
-        room -= bytes.len();
-        let picture = Picture::new(&bytes).filter(|_| pictures.len() < files.len());
-        pictures.push(picture.ok_or(Rejection::Malformed)?);
-    }
-    Ok(Reply { submission, files, pictures })
+    Ok(Parts { submission, files, pictures })
 }
 
-async fn part(body: &mut Multipart, limit: usize) -> Result<Option<Vec<u8>>, Rejection> {
+async fn part(body: &mut Multipart, limit: usize) -> Result<Option<(String, Vec<u8>)>, Rejection> {
     let Some(mut field) = body.next_field().await? else { return Ok(None) };
     let mut bytes = Vec::new();
     while let Some(chunk) = field.chunk().await? {
@@ -88,33 +106,5 @@ async fn part(body: &mut Multipart, limit: usize) -> Result<Option<Vec<u8>>, Rej
         }
         bytes.extend_from_slice(&chunk);
     }
-    Ok(Some(bytes))
-}
-
-enum Prepared {
-    Ready(Answer, Option<TempDir>),
-    Stopped(Verdict),
-}
-
-/// Runs the secret guard, and only then lets anything reach the disk.
-fn prepare(reply: Reply, holder: &Holder) -> Result<Prepared, Rejection> {
-    let Reply { submission: Submission { id, mut draft, secrets, .. }, mut files, pictures } =
-        reply;
-    let known = holder.desk.settings.model.known_secrets();
-    match secrets {
-        SecretPolicy::Check => {
-            if let (found, total @ 1..) = guard::inspect(&draft.text, &files, &known) {
-                return Ok(Prepared::Stopped(Verdict::Secrets { found, total }));
-            }
-        }
-        SecretPolicy::Mask => {
-            draft.text = guard::masked(&draft.text, &known);
-            files.iter_mut().for_each(|file| guard::mask_file(file, &known));
-        }
-        SecretPolicy::Keep => {}
-    }
-    let questions = &holder.question.request.questions;
-    let answer = Answer::new(draft, questions).map_err(|_| Rejection::Malformed)?;
-    let (folder, attachments) = attachments::save(files)?;
-    Ok(Prepared::Ready(Answer { submission: id, attachments, pictures, ..answer }, folder))
+    Ok(Some((field.name().unwrap_or_default().to_owned(), bytes)))
 }

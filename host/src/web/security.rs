@@ -12,11 +12,16 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use tokio::time::{Duration, Instant, timeout_at};
 
-use super::SILENCE_LIMIT;
 use super::rejection::Rejection;
 use crate::desk::Desk;
-use crate::question::Question;
+use crate::store::Subject;
 use crate::token::Token;
+
+/// How long a client may stay silent in a request, or between two of them.
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
+
+/// The longest reply, written as JSON with every character escaped.
+pub const JSON_BYTES: usize = 8 << 20;
 
 /// Enough for the largest upload through a slow tunnel.
 const BODY_TIME: Duration = Duration::from_secs(600);
@@ -79,18 +84,39 @@ fn bounded_in_time(body: Body) -> Body {
     }))
 }
 
-/// Proof that a request holds a question's token. It is checked before any body is read.
-pub struct Holder {
+/// Proof that a request holds a window's token. It is checked before any body is read.
+pub struct Admitted {
     pub desk: Arc<Desk>,
-    pub question: Arc<Question>,
+    pub path: HashMap<String, String>,
 }
 
-impl FromRequestParts<Arc<Desk>> for Holder {
+impl Admitted {
+    /// The part of the path that the route names so.
+    pub fn part(&self, name: &str) -> String {
+        self.path.get(name).cloned().unwrap_or_default()
+    }
+
+    /// The question that the path names.
+    pub fn subject(&self) -> Result<Subject, Rejection> {
+        self.desk.subject(&self.part("question")).ok_or(Rejection::Forgotten)
+    }
+
+    pub fn is_still_admitted(&self) -> bool {
+        self.desk.read(|inbox| inbox.windows.get(&self.part("token")).is_some())
+    }
+}
+
+impl FromRequestParts<Arc<Desk>> for Admitted {
     type Rejection = Rejection;
 
-    async fn from_request_parts(parts: &mut Parts, desk: &Arc<Desk>) -> Result<Holder, Rejection> {
-        let path = Path::<HashMap<String, String>>::from_request_parts(parts, desk).await;
-        let question = path.ok().and_then(|path| desk.read(|q| q.by_token(path.get("token")?)));
-        Ok(Holder { desk: desk.clone(), question: question.ok_or(Rejection::Unknown)? })
+    async fn from_request_parts(
+        parts: &mut Parts,
+        desk: &Arc<Desk>,
+    ) -> Result<Admitted, Rejection> {
+        let Path(path) =
+            Path::from_request_parts(parts, desk).await.map_err(|_| Rejection::Unknown)?;
+        Some(Admitted { desk: desk.clone(), path })
+            .filter(Admitted::is_still_admitted)
+            .ok_or(Rejection::Unknown)
     }
 }

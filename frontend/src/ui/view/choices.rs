@@ -1,12 +1,13 @@
 //! The options that an agent offers, beside the reply box.
 
+use askback_frontend::inbox::Event;
 use askback_frontend::words;
 use askback_wire::{Choice, ChoiceQuestion};
 use leptos::prelude::*;
 
-use super::parts::{button, div, live, plain, say, span, when};
+use super::parts::{button, div, keyed, plain, say, span, when};
 use crate::ui::app::Shared;
-use crate::ui::{dom, draft};
+use crate::ui::dom;
 
 /// The digit row has this many keys.
 const SHORTCUTS: usize = 9;
@@ -35,16 +36,26 @@ fn are_few(questions: &[ChoiceQuestion]) -> bool {
 }
 
 fn choices(app: Shared, when_few: bool) -> AnyView {
-    live(move || {
-        let sheet = app.sheet.get().filter(|sheet| !sheet.questions.is_empty())?;
-        (are_few(&sheet.questions) == when_few).then_some(())?;
-        let mut place = 0;
-        let groups = sheet.questions.iter().enumerate().map(|(index, question)| {
-            place += question.options.len();
-            group(app, index, question, place - question.options.len())
-        });
-        Some(div("choices", groups.collect()))
-    })
+    keyed(
+        move || app.current_id(),
+        move |_| {
+            let questions =
+                app.current(|dialog| Some(dialog.sheet.as_ref()?.questions.clone()))??;
+            if questions.is_empty() || are_few(&questions) != when_few {
+                return None;
+            }
+            let mut place = 0;
+            let groups = questions.iter().enumerate().map(|(index, question)| {
+                place += question.options.len();
+                group(app, index, question, place - question.options.len())
+            });
+            Some(div("choices", groups.collect()))
+        },
+    )
+}
+
+fn picks(app: Shared, question: usize) -> Vec<usize> {
+    app.current(|dialog| dialog.draft.selected.get(question).cloned()).flatten().unwrap_or_default()
 }
 
 fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usize) -> AnyView {
@@ -60,9 +71,9 @@ fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usiz
     let mut options: Vec<AnyView> = (question.options.iter().enumerate())
         .map(|(at, choice)| option(app, index, at, choice, question.multiple, first_place + at))
         .collect();
-    let has_pick = move || app.selected.read().get(index).is_some_and(|picks| !picks.is_empty());
+    let has_pick = move || !picks(app, index).is_empty();
     let clear = move || {
-        draft::pick(app, index, None);
+        app.dispatch(Event::Pick { question: index, option: None });
         _ = dom::reply_box().focus();
     };
     options.push(div(
@@ -82,13 +93,15 @@ fn option(
     multiple: bool,
     place: usize,
 ) -> AnyView {
-    let is_picked = move || app.selected.read().get(question).is_some_and(|p| p.contains(&at));
+    let is_picked = move || picks(app, question).contains(&at);
     let key = (place < SHORTCUTS).then(|| (place + 1).to_string());
     let description = Some(choice.description.clone()).filter(|text| !text.is_empty());
     // A click on a picked radio button fires no change, and it is how a choice is cleared.
-    let on_click = move |event: web_sys::MouseEvent| match app.can_edit() {
-        true => draft::pick(app, question, Some(at)),
-        false => event.prevent_default(),
+    let on_click = move |event: web_sys::MouseEvent| {
+        if !app.inbox().can_edit() {
+            event.prevent_default();
+        }
+        app.dispatch(Event::Pick { question, option: Some(at) });
     };
     let mut words = vec![span("label", plain(&choice.label))];
     words.extend(description.clone().map(|description| span("description", plain(description))));

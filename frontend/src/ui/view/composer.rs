@@ -1,32 +1,40 @@
 //! The bottom of the page: the reply box, its files and its buttons.
 
 use askback_frontend::dialog::Phase;
+use askback_frontend::inbox::{Event, History, Overlay};
 use askback_frontend::text::file_size;
 use askback_frontend::words;
+use askback_wire::DraftFile;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
-use web_sys::{File, HtmlInputElement, Url};
+use web_sys::{HtmlInputElement, Url};
 
 use super::icons::Icon;
-use super::parts::{Button, div, live, plain, span, text, when};
+use super::parts::{Button, div, keyed, live, plain, span, text, when};
 use super::{choices, notices};
-use crate::ui::app::{Overlay, Shared};
-use crate::ui::{actions, dom, draft, files, pictures};
+use crate::ui::app::Shared;
+use crate::ui::{dom, files, pictures, reply_box};
 
 pub fn composer(app: Shared) -> AnyView {
-    let is_over = move || app.outcome().is_some();
-    // Once edited, the box stays even if it is emptied.
     let is_spent = move || {
-        let untouched = !app.is_touched.get();
-        app.outcome().is_some_and(|outcome| outcome.is_chosen() || (untouched && !app.has_draft()))
+        let inbox = app.inbox();
+        let Some(dialog) = inbox.current().filter(|_| inbox.history == History::Hidden) else {
+            return true;
+        };
+        // Once edited, the box stays even if it is emptied.
+        inbox
+            .outcome()
+            .is_some_and(|it| it.is_chosen() || !(dialog.is_touched() || dialog.has_draft()))
     };
     view! {
         <footer>
             {notices::notices(app)}
             <div class="compose" hidden=is_spent>
                 {choices::beside_reply(app)}
-                <div class="box">
+                <div class="box" data-open=move || app.inbox().can_act()>
                     <textarea
+                        name="reply"
                         rows="3"
                         dir="auto"
                         autocomplete="off"
@@ -34,12 +42,12 @@ pub fn composer(app: Shared) -> AnyView {
                         spellcheck="false"
                         aria-label=move || app.say(words::REPLY)
                         placeholder=move || app.say(words::REPLY_HINT)
-                        readonly=move || !app.can_edit()
-                        on:input=move |_| draft::edited(app)
+                        readonly=move || !app.inbox().can_edit()
+                        on:input=move |_| reply_box::typed(app)
                     ></textarea>
                     {attached(app)}
                     {picture_caveat(app)}
-                    {when(move || !is_over(), move || bar(app))}
+                    {when(move || app.inbox().outcome().is_none(), move || bar(app))}
                 </div>
             </div>
         </footer>
@@ -48,12 +56,18 @@ pub fn composer(app: Shared) -> AnyView {
 }
 
 fn bar(app: Shared) -> AnyView {
-    let is_blocked = move || !app.can_act() || app.just_replaced.get();
-    let can_tidy = move || app.sheet.get().is_some_and(|sheet| sheet.can_tidy);
+    let is_blocked = move || !app.inbox().can_act() || app.inbox().is_deaf();
+    let can_tidy = move || {
+        app.current(|it| it.sheet.as_ref().is_some_and(|sheet| sheet.can_tidy)) == Some(true)
+    };
     let tidy = move || {
-        Button::new(app, "quiet", words::TIDY, move || app.overlay.set(Some(Overlay::Tidy)))
-            .state("aria-disabled", move || !app.has_text.get() || !app.can_act())
-            .view()
+        Button::new(app, "quiet", words::TIDY, move || {
+            app.dispatch(Event::Overlay(Some(Overlay::Tidy)))
+        })
+        .state("aria-disabled", move || {
+            app.current(|it| it.draft.text.is_empty()) != Some(false) || !app.inbox().can_act()
+        })
+        .view()
     };
     let on_pick = move |event: web_sys::Event| {
         let picker: HtmlInputElement = event_target(&event);
@@ -62,9 +76,10 @@ fn bar(app: Shared) -> AnyView {
         _ = dom::reply_box().focus();
     };
     let browse = || dom::select("input[type=file]").unchecked_into::<HtmlInputElement>().click();
-    let cancel = Button::new(app, "quiet", words::CANCEL, move || actions::ask_to_cancel(app));
-    let send =
-        Button::new(app, "primary", words::SEND, move || actions::send(app, Default::default()));
+    let cancel = Button::new(app, "quiet", words::CANCEL, move || app.dispatch(Event::Cancel));
+    let send = Button::new(app, "primary", words::SEND, move || {
+        app.dispatch(Event::Send(Default::default()))
+    });
     div(
         "bar",
         vec![
@@ -79,47 +94,59 @@ fn bar(app: Shared) -> AnyView {
 }
 
 fn key_hints(app: Shared) -> String {
-    if app.phase() == Some(Phase::Sending) {
+    if app.inbox().phase() == Some(Phase::Sending) {
         return app.say(words::SENDING).to_owned();
     }
     let (send, pick) = if dom::on_mac() { ("⌘", "Ctrl") } else { ("Ctrl", "Alt") };
     let send = app.say_with(words::SEND_KEYS, send);
-    match app.sheet.get().is_some_and(|s| s.questions.iter().any(|q| !q.options.is_empty())) {
+    let has_options =
+        app.current(|it| it.sheet.iter().flat_map(|s| &s.questions).any(|q| !q.options.is_empty()));
+    match has_options == Some(true) {
         true => [&app.say_with(words::PICK_KEYS, pick), " · ", &send].concat(),
         false => send,
     }
 }
 
 fn attached(app: Shared) -> AnyView {
-    live(move || {
-        let files = Some(app.files.get()).filter(|files| !files.is_empty())?;
+    let ids =
+        move || app.current(|it| String::from_iter(it.draft.files.iter().map(|file| &*file.id)));
+    keyed(ids, move |_| {
+        let files =
+            app.current(|dialog| dialog.draft.files.clone()).filter(|files| !files.is_empty())?;
         Some(div("files", files.into_iter().map(|file| attachment(app, file)).collect()))
     })
 }
 
 fn picture_caveat(app: Shared) -> AnyView {
-    live(move || {
-        let sheet = app.sheet.get().filter(|sheet| !sheet.takes_pictures)?;
-        let has_picture = app.files.read().iter().any(pictures::is_picture);
-        let words = app.say_with(words::PICTURES_AS_FILES, &sheet.client);
-        has_picture.then(|| div("caveat", vec![plain(words)]))
+    let client = move || {
+        let inbox = app.inbox();
+        let dialog =
+            inbox.current().filter(|it| it.sheet.as_ref().is_some_and(|s| !s.takes_pictures))?;
+        dialog.draft.files.iter().any(pictures::is_picture).then(|| dialog.row.client.clone())
+    };
+    keyed(client, move |client| {
+        Some(div("caveat", vec![text(move || app.say_with(words::PICTURES_AS_FILES, &client))]))
     })
 }
 
-fn attachment(app: Shared, file: File) -> AnyView {
-    let address = pictures::is_picture(&file).then(|| Url::create_object_url_with_blob(&file).ok());
-    let preview = address.flatten().map(|address| {
-        let spent = address.clone();
-        on_cleanup(move || _ = Url::revoke_object_url(&spent));
-        view! { <img src=address alt="" /> }.into_any()
-    });
-    let name = file.name();
-    let mut parts = Vec::from_iter(preview);
+fn attachment(app: Shared, file: DraftFile) -> AnyView {
+    let mut parts = Vec::from_iter(pictures::is_picture(&file).then(|| preview(file.clone())));
+    let DraftFile { id, name, bytes, .. } = file;
     parts.push(span("name", plain(&name)));
-    parts.push(span("size", plain(file_size(file.size() as usize))));
+    parts.push(span("size", plain(file_size(bytes))));
     let label = move || app.say_with(words::REMOVE, &name);
-    parts.push(
-        Button::labelled("", label, move || files::remove(app, &file)).icon(Icon::Remove).view(),
-    );
+    let remove = move || app.dispatch(Event::Detach(id.clone()));
+    parts.push(Button::labelled("", label, remove).icon(Icon::Remove).view());
     div("file", parts)
+}
+
+fn preview(file: DraftFile) -> AnyView {
+    let address = RwSignal::new(None::<String>);
+    on_cleanup(move || _ = address.try_get().flatten().map(|spent| Url::revoke_object_url(&spent)));
+    spawn_local(async move {
+        if let Some(blob) = files::blob(&file).await.filter(|_| !address.is_disposed()) {
+            address.set(Url::create_object_url_with_blob(&blob).ok());
+        }
+    });
+    live(move || Some(view! { <img src=address.get()? alt="" /> }.into_any()))
 }

@@ -1,5 +1,7 @@
 //! The top bar: who asks, the countdown, and the menus.
 
+use askback_frontend::dialog::Link;
+use askback_frontend::inbox::{Event, History, Overlay};
 use askback_frontend::text::clock;
 use askback_frontend::words::{self, Words};
 use askback_wire::limits::EXTRA_MINUTES;
@@ -7,64 +9,85 @@ use askback_wire::{Language, Preferences, Theme};
 use leptos::prelude::*;
 
 use super::icons::Icon;
-use super::parts::{Button, button, div, live, plain, say, span, text, when};
-use crate::ui::app::{Overlay, Shared};
-use crate::ui::question::SHORT_SECONDS;
-use crate::ui::{actions, attention, dom};
+use super::parts::{Button, button, div, keyed, say, span, text, when};
+use crate::ui::app::Shared;
+use crate::ui::attention::{SHORT_SECONDS, seconds_left};
+use crate::ui::{actions, attention, dom, host};
 
 pub fn header(app: Shared) -> AnyView {
     for name in ["pointerdown", "focusin"] {
         dom::listen(&document(), name, move |event| {
-            let is_menu = app.overlay.read().is_some() && !app.is_modal();
+            let is_menu = app.inbox().overlay.is_some() && !app.is_modal();
             if is_menu && dom::closest(&event, ".anchor").is_none() {
-                app.overlay.set(None);
+                app.dispatch(Event::Overlay(None));
             }
         });
     }
-    let has_message = move || app.sheet.read().is_some();
-    let is_open = move || app.phase().is_some() && app.outcome().is_none();
+    let is_open = move || shows_message(app) && app.inbox().outcome().is_none();
+    let fallback = move || {
+        let cause = app.current(|dialog| dialog.sheet.as_ref()?.fallback).flatten();
+        cause.filter(|_| shows_message(app)).map(|cause| app.say(words::fallback(cause)).to_owned())
+    };
+    let detail = move || {
+        app.current(|it| it.row.detail.clone()).filter(|it| shows_message(app) && !it.is_empty())
+    };
     view! {
         <header>
-            <h1>{text(move || attention::asker(app))}</h1>
-            {waiting(app)}
+            <h1>{text(move || heading(app))} {keyed(detail, |it| Some(span("detail", it.into_any())))}</h1>
             {when(is_open, move || countdown(app))}
-            {when(has_message, move || tools(app))}
-            {live(move || Some(span("fallback", say(app, words::fallback(app.sheet.get()?.fallback?)))))}
+            {when(move || app.inbox().link != Link::Gone || shows_message(app), move || tools(app))}
+            {keyed(fallback, |words| Some(span("fallback", words.into_any())))}
         </header>
     }
     .into_any()
 }
 
-fn waiting(app: Shared) -> AnyView {
-    live(move || {
-        let count = app.dialog.read().as_ref().filter(|d| d.listens())?.status().waiting;
-        (count > 0).then(|| span("chip", plain(app.say_with(words::WAITING, &count.to_string()))))
-    })
+fn shows_message(app: Shared) -> bool {
+    app.inbox().current().is_some() && app.inbox().history == History::Hidden
+}
+
+fn heading(app: Shared) -> String {
+    let inbox = app.inbox();
+    match (inbox.current(), inbox.history) {
+        (Some(dialog), History::Hidden) => app.asker(&dialog.row.client, &dialog.row.project),
+        (None, History::Hidden) => "askback".to_owned(),
+        _ if inbox.waiting().next().is_none() => app.say(words::NOTHING_WAITS).to_owned(),
+        _ => app.say(words::HISTORY).to_owned(),
+    }
 }
 
 fn countdown(app: Shared) -> AnyView {
     let add = move || app.say_with(words::ADD_TIME, &EXTRA_MINUTES.to_string());
+    let seconds = move || app.current(|dialog| seconds_left(app, dialog)).unwrap_or_default();
     let timer = view! {
         <span
             role="timer"
             title=move || app.say(words::TIME_LEFT)
-            class=move || if app.seconds_left.get() <= SHORT_SECONDS { "short" } else { "" }
+            class=move || if seconds() <= SHORT_SECONDS { "short" } else { "" }
         >
-            {text(move || clock(app.seconds_left.get()))}
+            {text(move || clock(seconds()))}
         </span>
     };
-    let add = Button::labelled("quiet", add, move || actions::add_time(app));
+    let add = Button::labelled("quiet", add, move || app.dispatch(Event::AddTime));
     div("countdown", vec![timer.into_any(), add.view()])
 }
 
 fn tools(app: Shared) -> AnyView {
-    let source = Button::new(app, "", words::SOURCE, move || actions::toggle_source(app));
-    let history =
-        Button::new(app, "", words::HISTORY, move || app.overlay.set(Some(Overlay::History)));
+    let source = move || {
+        let button = Button::new(app, "", words::SOURCE, move || actions::toggle_source(app));
+        button.icon(Icon::Code).state("aria-pressed", move || app.source.read().is_some()).view()
+    };
+    let history = Button::new(app, "", words::HISTORY, move || app.dispatch(Event::ToggleHistory));
     let tools = vec![
-        menu(app, Icon::Copy, words::COPY, Overlay::CopyMenu, copy_menu),
-        source.icon(Icon::Code).state("aria-pressed", move || app.source.read().is_some()).view(),
-        history.icon(Icon::History).view(),
+        when(
+            move || shows_message(app),
+            move || menu(app, Icon::Copy, words::COPY, Overlay::CopyMenu, copy_menu),
+        ),
+        when(move || shows_message(app), source),
+        history
+            .icon(Icon::History)
+            .state("aria-pressed", move || app.inbox().history != History::Hidden)
+            .view(),
         menu(app, Icon::Settings, words::SETTINGS, Overlay::SettingsMenu, settings_menu),
     ];
     div("tools", tools)
@@ -78,16 +101,21 @@ fn menu(
     items: fn(Shared) -> Vec<AnyView>,
 ) -> AnyView {
     let own = overlay.clone();
-    let is_open = move || app.overlay.read().as_ref() == Some(&own);
+    let is_open = move || app.inbox().overlay.as_ref() == Some(&own);
     let was_open = is_open.clone();
-    let toggle = move || app.overlay.set((!was_open()).then(|| overlay.clone()));
+    let toggle = move || app.dispatch(Event::Overlay((!was_open()).then(|| overlay.clone())));
     let opener =
         Button::new(app, "", words, toggle).icon(icon).state("aria-expanded", is_open.clone());
     div("anchor", vec![opener.view(), when(is_open, move || div("menu", items(app)))])
 }
 
 fn copy_menu(app: Shared) -> Vec<AnyView> {
-    let item = |words, form| button(app, "item", words, move || actions::copy_message(app, form));
+    let item = |words, form| {
+        button(app, "item", words, move || {
+            app.dismiss();
+            actions::copy_from(app, host::of_question(&app.current_id().unwrap_or_default(), form));
+        })
+    };
     vec![item(words::COPY_MARKDOWN, "markdown"), item(words::COPY_PLAIN, "plain")]
 }
 
@@ -101,11 +129,14 @@ fn settings_menu(app: Shared) -> Vec<AnyView> {
     };
     let theme = |words, theme: Theme| {
         let choose = move || actions::prefer(app, Preferences { theme: Some(theme), ..none });
-        let is_chosen = move || app.preferences.get().theme.unwrap_or_default() == theme;
+        let is_chosen = move || app.preferences().theme.unwrap_or_default() == theme;
         Button::new(app, "", words, choose).state("aria-pressed", is_chosen).view()
     };
-    let switch = |words, field: fn(&mut Preferences) -> &mut Option<bool>, on_enabling: fn()| {
-        let is_on = move || *field(&mut app.preferences.get()) == Some(true);
+    let switch = |words,
+                  field: fn(&mut Preferences) -> &mut Option<bool>,
+                  is_usual: bool,
+                  on_enabling: fn()| {
+        let is_on = move || field(&mut app.preferences()).unwrap_or(is_usual);
         let flip = move || {
             let mut change = none;
             if *field(&mut change).insert(!is_on()) {
@@ -130,8 +161,8 @@ fn settings_menu(app: Shared) -> Vec<AnyView> {
                 theme(words::DARK, Theme::Dark),
             ],
         ),
-        switch(words::KEEP_OPEN, |p| &mut p.keep_open, || ()),
-        switch(words::NOTIFY, |p| &mut p.notify, attention::ask_permission),
-        switch(words::SOUND, |p| &mut p.sound, || _ = attention::chime()),
+        switch(words::KEEP_OPEN, |p| &mut p.keep_open, false, || ()),
+        switch(words::NOTIFY, |p| &mut p.notify, true, attention::ask_permission),
+        switch(words::SOUND, |p| &mut p.sound, false, || _ = attention::chime()),
     ]
 }

@@ -5,30 +5,35 @@ mod composer;
 mod header;
 mod history;
 mod icons;
+mod list;
 mod modal;
 mod notices;
 mod parts;
 
+use askback_frontend::inbox::History;
 use askback_frontend::words;
-use askback_wire::Preferences;
 use leptos::mount::mount_to;
 use leptos::prelude::*;
 
-use super::app::{App, Shared};
+use super::app::Shared;
 use super::{article, attention, dom};
 
 /// Mounts the controls around the message, which the host has already put into the page.
-pub fn mount(preferences: Preferences) -> Shared {
-    let app = App::new(preferences);
+pub fn mount(app: Shared) {
     let main = dom::select("main");
     mount_to(dom::select("#top"), move || header::header(app)).forget();
+    mount_to(dom::select("#side"), move || list::list(app)).forget();
+    let shows_history = move || app.inbox().history != History::Hidden;
+    mount_to(dom::select("#over"), move || {
+        parts::when(shows_history, move || history::history(app))
+    })
+    .forget();
     mount_to(main, move || around_message(app)).forget();
     mount_to(dom::select("#bottom"), move || {
         reflect(app);
         view! { {composer::composer(app)} {modal::modal(app)} }
     })
     .forget();
-    app
 }
 
 fn around_message(app: Shared) -> AnyView {
@@ -62,12 +67,9 @@ fn reflect(app: Shared) {
         if root.lang() != app.language().tag() {
             root.set_lang(app.language().tag());
         }
-        _ = root
-            .set_attribute("data-theme", app.preferences.get().theme.unwrap_or_default().name());
+        _ = root.set_attribute("data-theme", app.preferences().theme.unwrap_or_default().name());
         _ = dom::select("main").set_attribute("aria-label", app.say(words::MESSAGE));
-        if app.dialog.with_untracked(Option::is_some) {
-            article::decorate(app);
-        }
+        article::decorate(app);
     });
     let title = Memo::new(move |_| attention::title(app));
     parts::effect(move || document().set_title(&title.get()));

@@ -1,31 +1,37 @@
 //! The questions that the page itself asks: before a cancel, about secrets, and after a tidy.
 
+use askback_frontend::inbox::{Event, Failure, Overlay};
 use askback_frontend::words::{self, Words};
 use askback_wire::{Secret, SecretPolicy, Tidied};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
 
-use super::history::history;
 use super::notices;
-use super::parts::{Button, button, div, live, plain, say, span};
-use crate::ui::app::{Overlay, Shared};
-use crate::ui::host::{self, Failure};
-use crate::ui::{actions, dom, draft};
+use super::parts::{Button, button, div, live, plain, say, span, written};
+use crate::ui::app::Shared;
+use crate::ui::{dom, host, reply_box};
 
 pub fn modal(app: Shared) -> AnyView {
+    let overlay = Memo::new(move |_| app.inbox().overlay.clone());
     let content = live(move || {
-        let overlay = app.overlay.get()?;
-        let content = untrack(|| match overlay {
+        let overlay = overlay.get();
+        let content = untrack(|| match overlay? {
             Overlay::CopyMenu | Overlay::SettingsMenu => None,
+            Overlay::ConfirmSend => confirm_send(app),
             Overlay::ConfirmCancel => Some(confirm_cancel(app)),
             Overlay::Secrets { found, total } => Some(secrets(app, &found, total)),
             Overlay::Tidy => Some(tidy(app)),
-            Overlay::History => Some(history(app)),
-        })?;
-        // Opening moves the focus to the first button, which must be in the page by then.
-        spawn_local(async { _ = dom::modal().show_modal() });
-        Some(content)
+        });
+        // Its content must be in the page first.
+        spawn_local(async move {
+            if !app.is_modal() {
+                return dom::modal().close();
+            }
+            _ = dom::modal().show_modal();
+            _ = dom::find("dialog .buttons button").map(|first| first.focus());
+        });
+        content
     });
     view! {
         <dialog aria-labelledby="modal-title" on:cancel=move |_: web_sys::Event| app.dismiss()>
@@ -35,7 +41,7 @@ pub fn modal(app: Shared) -> AnyView {
     .into_any()
 }
 
-pub fn frame(app: Shared, title: Words, body: Vec<AnyView>, buttons: Vec<AnyView>) -> AnyView {
+fn frame(app: Shared, title: Words, body: Vec<AnyView>, buttons: Vec<AnyView>) -> AnyView {
     let title = view! { <h2 id="modal-title">{say(app, title)}</h2> }.into_any();
     // The page's own status region is inert while this is open.
     let toast = view! { <div role="status">{notices::toast(app)}</div> }.into_any();
@@ -50,10 +56,27 @@ fn closing(app: Shared, class: &'static str, words: Words, then: impl Fn() + 'st
     })
 }
 
+/// The first button is the harmless one, since the hand that caused this may still be typing.
+fn confirm_send(app: Shared) -> Option<AnyView> {
+    let (asker, title, reply) = app.current(|it| {
+        (app.asker(&it.row.client, &it.row.project), it.row.title.clone(), it.draft_in_words())
+    })?;
+    let body = vec![
+        plain(app.say_with(words::CONFIRM_SEND_WHY, &asker)),
+        div("asked", vec![plain(title)]),
+        written(reply),
+    ];
+    let buttons = vec![
+        closing(app, "primary", words::GO_BACK, || _ = dom::reply_box().focus()),
+        button(app, "", words::SEND_ANYWAY, move || app.dispatch(Event::SendAnyway)),
+    ];
+    Some(frame(app, words::CONFIRM_SEND, body, buttons))
+}
+
 fn confirm_cancel(app: Shared) -> AnyView {
     let buttons = vec![
         closing(app, "primary", words::KEEP_WRITING, || ()),
-        closing(app, "danger", words::DISCARD_AND_CANCEL, move || actions::cancel(app)),
+        button(app, "danger", words::DISCARD_AND_CANCEL, move || app.dispatch(Event::CancelAnyway)),
     ];
     frame(app, words::CONFIRM_CANCEL, vec![say(app, words::CONFIRM_CANCEL_WHY)], buttons)
 }
@@ -73,10 +96,12 @@ fn secrets(app: Shared, found: &[Secret], total: usize) -> AnyView {
         rows.push(div("secret", vec![plain(more)]));
     }
     let buttons = vec![
-        closing(app, "primary", words::MASK_AND_SEND, move || {
-            actions::send(app, SecretPolicy::Mask)
+        button(app, "primary", words::MASK_AND_SEND, move || {
+            app.dispatch(Event::Send(SecretPolicy::Mask))
         }),
-        closing(app, "danger", words::SEND_AS_IS, move || actions::send(app, SecretPolicy::Keep)),
+        button(app, "danger", words::SEND_AS_IS, move || {
+            app.dispatch(Event::Send(SecretPolicy::Keep))
+        }),
         closing(app, "quiet", words::GO_BACK, || _ = dom::reply_box().focus()),
     ];
     frame(app, words::SECRETS, vec![say(app, words::SECRETS_WHY), div("secrets", rows)], buttons)
@@ -88,8 +113,10 @@ fn tidy(app: Shared) -> AnyView {
     let request = StoredValue::new_local(AbortController::new().expect("every browser has it"));
     let abort = request.read_value().signal();
     on_cleanup(move || _ = request.try_with_value(AbortController::abort));
+    let path = host::of_question(&app.current_id().unwrap_or_default(), "tidy");
     spawn_local(async move {
-        let response = host::post_until("tidy", &host::json(&draft::current(app)), &abort).await;
+        let response =
+            host::send_until("POST", &path, &dom::reply_box().value().into(), &abort).await;
         _ = match response.and_then(|json| host::parse(&json).ok_or(Failure::Silence)) {
             Ok(Tidied { text }) => result.try_set(Some(text)),
             Err(Failure::Refused(reason)) => failure.try_set(Some(reason)),
@@ -106,7 +133,7 @@ fn tidy(app: Shared) -> AnyView {
     let accept = Button::new(app, "primary", words::ACCEPT, move || {
         let text = result.get().unwrap_or_default();
         app.dismiss();
-        draft::write(app, 0, &text);
+        reply_box::write(app, 0, &text);
     });
     let accept = accept.state("aria-disabled", move || result.read().is_none()).view();
     let body = view! { <div role="status">{body}</div> }.into_any();
@@ -116,9 +143,4 @@ fn tidy(app: Shared) -> AnyView {
         vec![body],
         vec![accept, closing(app, "quiet", words::DISCARD, || ())],
     )
-}
-
-/// Text that a person wrote, in a box that the keyboard can scroll.
-pub fn written(text: String) -> AnyView {
-    view! { <div class="written" dir="auto" tabindex="0">{text}</div> }.into_any()
 }

@@ -1,29 +1,35 @@
 //! What the page tells the person, in regions that a screen reader announces.
 
-use askback_frontend::dialog::{Outcome, Phase};
+use askback_frontend::dialog::{Link, Outcome, Phase};
+use askback_frontend::inbox::{Complaint, Event, History};
 use askback_frontend::words;
 use leptos::prelude::*;
 
-use super::parts::{button, div, live, plain, say, span, text, when};
+use super::parts::{button, div, keyed, live, plain, say, span, text, when};
 use crate::ui::app::Shared;
-use crate::ui::{actions, dom, keeping};
+use crate::ui::{actions, dom};
 
 const EXCERPT_CHARS: usize = 120;
+const COMPLAINTS: usize = 3;
 
 pub fn notices(app: Shared) -> AnyView {
-    let has_news = move || app.phase().and_then(words::phase).is_some();
-    let complaint = live(move || Some(div("notice warning", vec![plain(app.complaint.get()?)])));
-    let is_sending = move || app.phase() == Some(Phase::Sending);
+    let is_sending = move || app.inbox().phase() == Some(Phase::Sending);
     let news = vec![
-        earlier_held(app),
-        when(has_news, move || standing(app)),
+        earlier_replies(app),
+        when(move || sentence(app).is_some(), move || standing(app)),
         offer(app),
         when(is_sending, move || span("unseen", say(app, words::SENDING))),
         when(move || !app.is_modal(), move || toast(app)),
     ];
+    let complaints = move || {
+        let inbox = app.inbox();
+        let said =
+            inbox.complaints.iter().map(|Complaint(words, value)| app.say_with(*words, value));
+        Some(Vec::from_iter(said.take(COMPLAINTS)).join(" ")).filter(|said| !said.is_empty())
+    };
     view! {
         <div role="status">{news}</div>
-        <div role="alert">{complaint}</div>
+        <div role="alert">{keyed(complaints, |said| Some(div("notice warning", vec![plain(said)])))}</div>
     }
     .into_any()
 }
@@ -32,87 +38,106 @@ pub fn toast(app: Shared) -> AnyView {
     live(move || Some(div("toast", vec![plain(app.toast.get()?)])))
 }
 
-/// A reply that was held when this window moved on to the next question.
-fn earlier_held(app: Shared) -> AnyView {
-    live(move || {
-        let replies = Some(app.held_replies.get()).filter(|replies| !replies.is_empty())?;
-        let is_lost = app.dialog.read().as_ref()?.status().stopping;
-        let words = if is_lost { words::EARLIER_UNDELIVERED } else { words::EARLIER_HELD };
-        let copy = button(app, "", words::COPY, move || actions::copy(app, &replies.join("\n\n")));
-        Some(div(
-            if is_lost { "notice warning" } else { "notice" },
-            vec![span("", say(app, words)), copy],
-        ))
+/// Replies that no agent has yet, to questions that this window has moved on from.
+fn earlier_replies(app: Shared) -> AnyView {
+    let worst = move || {
+        let outcomes = Vec::from_iter(app.inbox().earlier_replies().map(|(_, outcome)| outcome));
+        let words = match outcomes
+            .iter()
+            .find(|outcome| **outcome != Outcome::Held)
+            .or(outcomes.first())?
+        {
+            Outcome::Held => words::EARLIER_HELD,
+            Outcome::Unknown => words::EARLIER_UNKNOWN,
+            _ => words::EARLIER_UNDELIVERED,
+        };
+        Some(app.say(words).to_owned())
+    };
+    keyed(worst, move |sentence| {
+        let class =
+            if sentence == app.say(words::EARLIER_HELD) { "notice" } else { "notice warning" };
+        let copy = button(app, "", words::COPY, move || {
+            let replies =
+                Vec::from_iter(app.inbox().earlier_replies().map(|(it, _)| it.draft_in_words()));
+            actions::copy(app, &replies.join("\n\n"));
+        });
+        let dismiss = button(app, "quiet", words::DISMISS, move || app.dispatch(Event::Dismiss));
+        Some(div(class, vec![span("", plain(sentence)), copy, dismiss]))
     })
 }
 
 /// Where the question stands, and what the person can do about it.
 fn standing(app: Shared) -> AnyView {
-    let class = move || match app.outcome() {
+    let class = move || match app.inbox().outcome() {
         Some(Outcome::Sent) => "notice good",
-        Some(_) if !app.has_unsent() => "notice",
+        Some(outcome) if outcome == Outcome::Held || !app.inbox().has_draft() => "notice",
         _ => "notice warning",
     };
-    let sentence = Memo::new(move |_| sentence(app).unwrap_or_default());
-    let copy =
-        move || button(app, "", words::COPY_DRAFT, move || actions::copy(app, &draft_text(app)));
-    let can_copy = move || app.has_draft() && !draft_is_only_files(app);
-    view! { <div class=class>{span("", text(move || sentence.get()))} {when(can_copy, copy)}</div> }
-        .into_any()
+    let copy = move || {
+        let words = move || app.current(|dialog| dialog.draft_in_words()).unwrap_or_default();
+        button(app, "", words::COPY_DRAFT, move || actions::copy(app, &words()))
+    };
+    let can_copy = move || {
+        app.current(|it| !it.draft.text.is_empty() || !it.labels(&it.draft.selected).is_empty())
+            == Some(true)
+    };
+    let sentence = span("", text(move || sentence(app).unwrap_or_default()));
+    view! { <div class=class>{sentence} {when(can_copy, copy)}</div> }.into_any()
 }
 
 fn sentence(app: Shared) -> Option<String> {
-    let phase = app.phase()?;
-    let stays = app.dialog.read().as_ref()?.stays();
+    let inbox = app.inbox();
+    let phase = match (inbox.phase().filter(|_| inbox.history == History::Hidden), inbox.link) {
+        (Some(phase), _) => phase,
+        (None, Link::Gone) => Phase::Ended(Outcome::Gone),
+        (None, Link::Down) => Phase::Offline,
+        (None, _) => return None,
+    };
+    let is_there = matches!(inbox.link, Link::Fresh | Link::Up);
     let advice = match phase {
         Phase::Ended(Outcome::Held) => "",
-        _ if app.has_draft() => app.say(words::DRAFT_IS_KEPT),
-        Phase::Ended(_) if stays => app.say(words::NEXT_COMES_HERE),
+        _ if inbox.has_draft() => app.say(words::DRAFT_IS_KEPT),
+        Phase::Ended(_) if inbox.waiting().next().is_some() => "",
+        Phase::Ended(it) if is_there && (it.is_chosen() || inbox.keeps_open()) => {
+            app.say(words::NEXT_COMES_HERE)
+        }
         Phase::Ended(_) => app.say(words::CAN_CLOSE),
         _ => "",
     };
     Some([app.say(words::phase(phase)?), advice].join(app.say(words::BETWEEN_SENTENCES)))
 }
 
-fn draft_is_only_files(app: Shared) -> bool {
-    !app.has_text.get() && app.selected.read().iter().all(Vec::is_empty)
-}
-
-/// The chosen labels, one a line, then the text.
-fn draft_text(app: Shared) -> String {
-    let mut lines = labels(app, &app.selected.read());
-    lines.push(dom::reply_box().value());
-    lines.join("\n")
-}
-
-fn labels(app: Shared, selected: &[Vec<usize>]) -> Vec<String> {
-    let Some(sheet) = app.sheet.get() else { return Vec::new() };
-    let picks = sheet.questions.iter().zip(selected);
-    let options = picks.flat_map(|(q, picks)| picks.iter().filter_map(|pick| q.options.get(*pick)));
-    options.map(|option| option.label.clone()).collect()
-}
-
 fn offer(app: Shared) -> AnyView {
-    let draw = move || {
-        let Some(offer) = app.offer.get() else { return ().into_any() };
-        let mut pieces = labels(app, &offer.draft.selected);
+    let from = move || {
+        app.current(|it| Some(it.offer.as_ref()?.from.clone()))
+            .flatten()
+            .filter(|_| app.inbox().can_act())
+    };
+    keyed(from, move |from| {
+        let inbox = app.inbox();
+        let dialog = inbox.current()?;
+        let offer = dialog.offer.as_ref()?;
+        let mut pieces = dialog.labels(&offer.draft.selected);
         pieces.push(offer.draft.text.chars().take(EXCERPT_CHARS).collect());
-        pieces.extend(offer.file_names);
+        pieces.extend(offer.draft.files.iter().map(|file| file.name.clone()));
         pieces.retain(|piece| !piece.is_empty());
-        let excerpt = span("excerpt", plain(pieces.join(" · ")));
+        let other_title = offer.other_title.clone();
+        let opening = text(move || match &other_title {
+            Some(title) => app.say_with(words::OTHER_OFFER, title),
+            None => app.say(words::OFFER).to_owned(),
+        });
         let decline = move || {
-            keeping::decline_offer(app);
+            app.dispatch(Event::Discard(from.clone()));
             _ = dom::reply_box().focus();
         };
         let parts = vec![
-            div("offer", vec![say(app, words::OFFER), excerpt]),
-            button(app, "", words::RESTORE, move || keeping::accept_offer(app)),
+            div(
+                "offer",
+                vec![span("opening", opening), span("excerpt", plain(pieces.join(" · ")))],
+            ),
+            button(app, "", words::RESTORE, move || app.dispatch(Event::Restore)),
             button(app, "quiet", words::DISCARD, decline),
         ];
-        div("notice", parts)
-    };
-    when(
-        move || app.offer.read().is_some() && app.outcome().is_none() && app.phase().is_some(),
-        draw,
-    )
+        Some(div("notice", parts))
+    })
 }

@@ -26,10 +26,24 @@ pub fn when(
     draw: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     fn erased(shown: Reader<bool>, draw: Reader<AnyView>) -> AnyView {
-        let shown = Memo::new(move |_| shown());
-        live(move || shown.get().then(|| untrack(&*draw)))
+        keyed(move || shown().then(String::new), move |_| Some(draw()))
     }
     erased(Arc::new(shown), Arc::new(draw))
+}
+
+/// A part that is drawn again only when `key` changes, and not at all while that is `None`.
+pub fn keyed(
+    key: impl Fn() -> Option<String> + Send + Sync + 'static,
+    draw: impl Fn(String) -> Option<AnyView> + Send + Sync + 'static,
+) -> AnyView {
+    fn erased(
+        key: Reader<Option<String>>,
+        draw: Arc<dyn Fn(String) -> Option<AnyView> + Send + Sync>,
+    ) -> AnyView {
+        let key = Memo::new(move |_| key());
+        live(move || key.get().and_then(|key| untrack(|| draw(key))))
+    }
+    erased(Arc::new(key), Arc::new(draw))
 }
 
 pub fn text(read: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
@@ -106,6 +120,7 @@ impl Button {
         let Button { class, label, icon, state, press } = self;
         let node = NodeRef::<leptos::html::Button>::new();
         let name = label.clone();
+        let state = state.map(|(name, is)| (name, Memo::new(move |_| is())));
         effect(move || {
             let Some(button) = node.get() else { return };
             if let Some(icon) = icon {
@@ -116,7 +131,7 @@ impl Button {
                 _ = button.set_attribute("aria-label", &name());
             }
             if let Some((name, is)) = &state {
-                _ = button.set_attribute(name, if is() { "true" } else { "false" });
+                _ = button.set_attribute(name, if is.get() { "true" } else { "false" });
             }
         });
         let on_click = move |_| {
@@ -142,4 +157,9 @@ pub fn button(
     press: impl Fn() + 'static,
 ) -> AnyView {
     Button::new(app, class, words, press).view()
+}
+
+/// Text that a person wrote, in a box that the keyboard can scroll.
+pub fn written(text: String) -> AnyView {
+    view! { <div class="written" dir="auto" tabindex="0">{text}</div> }.into_any()
 }

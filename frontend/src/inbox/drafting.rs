@@ -1,0 +1,165 @@
+//! Editing the draft on screen, and getting every edit to the host's store.
+
+use askback_wire::limits::FILES;
+use askback_wire::{DraftFile, FromPage, Offer, QuestionId};
+
+use super::{Complaint, Effect, History, Inbox};
+use crate::dialog::{Dialog, Link, Unstored};
+use crate::words;
+
+/// The first edit goes at once, since it may have to stop the clock. More follow this often.
+const SAVE_EVERY_MS: f64 = 250.0;
+
+impl Inbox {
+    pub(super) fn key(&mut self, is_typing: bool) {
+        if self.stray.key(self.moment.now, is_typing)
+            && let Some(dialog) = self.current_mut()
+        {
+            dialog.is_in_doubt = true;
+        }
+    }
+
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Dialog)) {
+        let (link, now) = (self.link, self.moment.now);
+        let is_typing_on = self.stray.is_typing(now);
+        let Some(dialog) = self.current_mut().filter(|dialog| dialog.can_edit(link)) else {
+            return;
+        };
+        change(dialog);
+        dialog.edited();
+        if dialog.draft.text.is_empty() && !is_typing_on {
+            dialog.is_in_doubt = false;
+        }
+        if !dialog.is_in_doubt {
+            self.stray.meant();
+        }
+        self.edited_at = now;
+    }
+
+    pub(super) fn typed(&mut self, text: String) {
+        if !self.can_edit() {
+            return self.effects.push(Effect::Fill);
+        }
+        self.edit(|dialog| dialog.draft.text = text);
+    }
+
+    pub(super) fn attaching(&mut self, count: usize) {
+        self.complaints.clear();
+        self.edit(|dialog| dialog.saving.reading += count);
+    }
+
+    pub(super) fn attached(&mut self, to: &str, file: Result<DraftFile, Complaint>) {
+        let Some(dialog) = self.dialog_mut(to).filter(|dialog| dialog.saving.reading > 0) else {
+            return;
+        };
+        dialog.saving.reading -= 1;
+        match file {
+            Ok(file) if dialog.draft.files.len() < FILES => {
+                dialog.saving.unstored.push(Unstored::new(&file));
+                dialog.draft.files.push(file);
+                dialog.saving.is_due = true;
+                self.save();
+            }
+            Ok(file) => self.complaints.push(Complaint(words::TOO_MANY_FILES, file.name)),
+            Err(complaint) => self.complaints.push(complaint),
+        }
+    }
+
+    pub(super) fn detach(&mut self, file: &str) {
+        self.edit(|dialog| {
+            dialog.draft.files.retain(|kept| kept.id != file);
+            dialog.saving.unstored.retain(|it| it.file != file);
+        });
+        self.effects.push(Effect::FocusReply);
+    }
+
+    /// One that failed goes again with the next save, or with the send.
+    pub(super) fn uploaded(&mut self, file: &str, is_stored: bool) {
+        for dialog in &mut self.dialogs {
+            let unstored = &mut dialog.saving.unstored;
+            let Some(position) = unstored.iter().position(|it| it.file == file) else { continue };
+            if is_stored {
+                unstored.remove(position);
+            } else {
+                unstored[position].is_on_its_way = false;
+                // The first try may have overtaken the edit that lists the file.
+                if !std::mem::replace(&mut unstored[position].has_failed, true) {
+                    dialog.saving.is_due |= dialog.sending.sends.is_empty();
+                }
+            }
+        }
+    }
+
+    pub(super) fn restore(&mut self) {
+        if let Some(offer) = self.current().and_then(|dialog| dialog.offer.clone()) {
+            self.reuse(offer);
+        }
+    }
+
+    /// Adds to whatever has been written since.
+    pub(super) fn reuse(&mut self, Offer { from, draft: earlier, .. }: Offer) {
+        if !self.can_edit() || self.current.as_ref() == Some(&from) {
+            return;
+        }
+        let mut is_whole = true;
+        self.edit(|Dialog { draft, .. }| {
+            if draft.selected.iter().all(Vec::is_empty) {
+                draft.selected = earlier.selected;
+            }
+            if !draft.text.is_empty() && !earlier.text.is_empty() {
+                draft.text.push_str("\n\n");
+            }
+            draft.text.push_str(&earlier.text);
+            let files =
+                Vec::from_iter(earlier.files.into_iter().filter(|it| !draft.files.contains(it)));
+            let room = FILES - draft.files.len();
+            is_whole = files.len() <= room;
+            draft.files.extend(files.into_iter().take(room));
+        });
+        self.history = History::Hidden;
+        self.effects.extend([Effect::Fill, Effect::FocusReply]);
+        // The host must have the copy before it drops the original.
+        self.save();
+        if is_whole {
+            self.discard(from);
+        } else if let Some(dialog) = self.current_mut() {
+            dialog.offer = None;
+        }
+    }
+
+    pub(super) fn discard(&mut self, id: QuestionId) {
+        for dialog in &mut self.dialogs {
+            dialog.offer.take_if(|offer| offer.from == id);
+        }
+        let current = self.current.clone();
+        self.dialogs.retain(|it| it.id() != id || it.is_open() || current.as_ref() == Some(&id));
+        if self.link == Link::Up {
+            self.tell(FromPage::Discard(id));
+        }
+    }
+
+    pub(super) fn save_time(&self) -> Option<f64> {
+        let is_due =
+            self.link == Link::Up && self.dialogs.iter().any(|dialog| dialog.saving.is_due);
+        is_due.then_some(self.saved_at + SAVE_EVERY_MS)
+    }
+
+    pub(super) fn save(&mut self) {
+        if self.link != Link::Up {
+            return;
+        }
+        for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.saving.is_due) {
+            dialog.saving.is_due = false;
+            self.edits += 1;
+            dialog.saving.unconfirmed = Some(self.edits);
+            self.saved_at = self.moment.now;
+            let (id, draft) = (dialog.row.id.clone(), dialog.draft.clone());
+            self.effects.push(Effect::Tell(FromPage::Edited { id, number: self.edits, draft }));
+            for Unstored { file, is_on_its_way, .. } in &mut dialog.saving.unstored {
+                if !std::mem::replace(is_on_its_way, true) {
+                    self.effects.push(Effect::Upload(file.clone()));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! All that can happen to the page, and all that it can ask for.
+
+use askback_wire::{
+    DraftFile, FromPage, Offer, QuestionId, Secret, SecretPolicy, Sheet, Submission, ToPage,
+    Verdict,
+};
+
+use crate::words::Words;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Connected,
+    Disconnected,
+    /// A host answers, and has no token for this window.
+    Refused,
+    Heard(ToPage),
+    Fetched(Box<Sheet>),
+    FetchFailed(QuestionId),
+    Uploaded {
+        file: String,
+        is_stored: bool,
+    },
+    Posted(QuestionId, Result<Verdict, Failure>),
+
+    Focused,
+    PointerDown,
+    /// Any key. `is_typing` if it writes or deletes.
+    Key {
+        is_typing: bool,
+    },
+    /// The window is closing or reloading.
+    Leaving,
+    KeepsOpen(bool),
+
+    Choose(QuestionId),
+    /// To the next question in the list, or the one before.
+    Step {
+        forwards: bool,
+    },
+    ToggleHistory,
+    UsedHistory,
+    Overlay(Option<Overlay>),
+
+    Typed(String),
+    Pick {
+        question: usize,
+        option: Option<usize>,
+    },
+    Attaching(usize),
+    Attached {
+        to: QuestionId,
+        file: Result<DraftFile, Complaint>,
+    },
+    Detach(String),
+    Restore,
+    /// Something from the history.
+    Reuse(Offer),
+    Discard(QuestionId),
+    /// The notice of earlier replies that were not delivered.
+    Dismiss,
+
+    AddTime,
+    Send(SecretPolicy),
+    /// After the page has asked whether the text is meant for this question.
+    SendAnyway,
+    /// It asks first if there is a draft.
+    Cancel,
+    CancelAnyway,
+
+    /// The time of `Inbox::alarm` has come.
+    Alarm,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Tell(FromPage),
+    /// Replaces a connection that may be dead, and so gets a fresh listing.
+    Reconnect,
+    Fetch(QuestionId),
+    /// Puts this question's message on screen, and its text into the reply box.
+    Draw(QuestionId),
+    /// Puts the text of the draft into the reply box.
+    Fill,
+    FocusReply,
+    Upload(String),
+    /// `unstored` names the files that have to go with it.
+    Post {
+        question: QuestionId,
+        submission: Submission,
+        unstored: Vec<String>,
+    },
+    /// A question has arrived.
+    Call(QuestionId),
+    Flash(Words),
+    Close,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    /// No response came, so the request may or may not have been carried out.
+    Silence,
+    /// The host doesn't know the window.
+    Unknown,
+    Refused(String),
+}
+
+/// What stands above the page. There is at most one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Overlay {
+    CopyMenu,
+    SettingsMenu,
+    ConfirmSend,
+    ConfirmCancel,
+    Secrets { found: Vec<Secret>, total: usize },
+    Tidy,
+}
+
+/// A problem with the last action, and the value that its words leave room for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Complaint(pub Words, pub String);

@@ -1,0 +1,159 @@
+//! Which question is on screen. Only the person takes an open one off it.
+
+use askback_wire::{FromPage, QuestionId, Sheet};
+
+use super::{Effect, History, Inbox};
+use crate::dialog::{Link, Outcome};
+use crate::words;
+
+/// How long a hand must have rested before an ended question makes way.
+const PAUSE_MS: f64 = 2000.0;
+
+#[derive(Clone, Debug)]
+pub(super) enum Wanted {
+    /// It came with the page.
+    First(QuestionId),
+    Chosen(QuestionId),
+}
+
+impl Inbox {
+    pub(super) fn fetched(&mut self, mut sheet: Sheet) {
+        self.fetching.retain(|(id, _)| *id != sheet.id);
+        if let Some(dialog) = self.dialog_mut(&sheet.id).filter(|dialog| dialog.sheet.is_none()) {
+            let kept = std::mem::take(&mut sheet.kept);
+            (dialog.draft, dialog.offer, dialog.sheet) = (kept.draft, kept.offer, Some(sheet));
+        }
+    }
+
+    pub(super) fn fetch_failed(&mut self, id: &str) {
+        if self.wanted.take_if(|wanted| matches!(wanted, Wanted::Chosen(it) if it == id)).is_some()
+        {
+            self.effects.push(Effect::Flash(words::UNREACHABLE));
+        }
+        for (_, has_failed) in self.fetching.iter_mut().filter(|(it, _)| it == id) {
+            *has_failed = true;
+        }
+    }
+
+    pub(super) fn choose(&mut self, id: Option<QuestionId>) {
+        self.fetching.retain(|(_, has_failed)| !has_failed);
+        self.wanted = id.map(Wanted::Chosen);
+    }
+
+    pub(super) fn step(&mut self, forwards: bool) {
+        let from = match &self.wanted {
+            Some(Wanted::Chosen(id)) => Some(id),
+            _ => self.current.as_ref(),
+        };
+        self.choose(self.neighbour(from, forwards));
+    }
+
+    /// The list wraps round.
+    fn neighbour(&self, of: Option<&QuestionId>, forwards: bool) -> Option<QuestionId> {
+        let mut ids = Vec::from_iter(self.listed_dialogs().map(|dialog| &dialog.row.id));
+        if !forwards {
+            ids.reverse();
+        }
+        let next = ids.iter().position(|id| Some(*id) == of).map_or(0, |position| position + 1);
+        ids.get(next).or(ids.first()).map(|id| (*id).clone())
+    }
+
+    pub(super) fn toggle_history(&mut self) {
+        self.history = match (self.history, &self.current) {
+            (History::Hidden, _) => History::Chosen,
+            (_, None) => History::Idle,
+            (_, Some(_)) => {
+                self.effects.push(Effect::FocusReply);
+                History::Hidden
+            }
+        };
+    }
+
+    pub(super) fn pause_time(&self) -> f64 {
+        self.edited_at + PAUSE_MS
+    }
+
+    pub(super) fn show_what_is_due(&mut self) {
+        let (id, is_chosen) = match self.wanted.take() {
+            Some(Wanted::First(id)) => (Some(id), false),
+            Some(Wanted::Chosen(id)) => (Some(id), true),
+            None => (self.successor(), false),
+        };
+        match id
+            .as_ref()
+            .and_then(|id| self.dialog(id))
+            .map(|dialog| dialog.sheet.is_some())
+            .zip(id)
+        {
+            Some((true, id)) => self.show(id, is_chosen),
+            Some((false, id)) => {
+                self.fetch(id.clone());
+                self.wanted = is_chosen.then_some(Wanted::Chosen(id));
+            }
+            None => {}
+        }
+        // Where the keys and the next send lead, so that going there takes a frame.
+        if self.link == Link::Up {
+            let next = self
+                .waiting()
+                .find(|dialog| !self.is_current(dialog))
+                .map(|dialog| dialog.row.id.clone());
+            let around =
+                [true, false].map(|forwards| self.neighbour(self.current.as_ref(), forwards));
+            around.into_iter().chain([next]).flatten().for_each(|id| self.fetch(id));
+        }
+    }
+
+    fn fetch(&mut self, id: QuestionId) {
+        let is_needed = self.dialog(&id).is_some_and(|dialog| dialog.sheet.is_none());
+        if is_needed && !self.fetching.iter().any(|(it, _)| *it == id) {
+            self.fetching.push((id.clone(), false));
+            self.effects.push(Effect::Fetch(id));
+        }
+    }
+
+    /// The question that should come on screen by itself, if the one there has no more use.
+    fn successor(&self) -> Option<QuestionId> {
+        let mut waiting = self.waiting();
+        let next = match self.current() {
+            _ if self.history == History::Chosen => None,
+            None => waiting.next(),
+            Some(current) => match current.outcome(self.link)? {
+                Outcome::Sent | Outcome::Cancelled | Outcome::Held => waiting.next(),
+                _ if self.moment.now < self.pause_time() || current.saving.is_due => None,
+                _ if !current.has_draft() => waiting.next(),
+                // Its agent asks again, and the draft will be on offer there.
+                _ => waiting.find(|it| {
+                    (&it.row.client, &it.row.project) == (&current.row.client, &current.row.project)
+                }),
+            },
+        };
+        next.map(|dialog| dialog.row.id.clone())
+    }
+
+    fn show(&mut self, id: QuestionId, is_chosen: bool) {
+        self.history = History::Hidden;
+        if self.current.as_ref() == Some(&id) {
+            return self.effects.push(Effect::FocusReply);
+        }
+        if is_chosen {
+            self.stray.meant();
+        } else {
+            self.stray.appeared(self.moment.now, self.moment.has_focus);
+            let news = self.outcome().map(|outcome| match outcome {
+                Outcome::Sent => words::SENT_AND_NEXT,
+                Outcome::Cancelled | Outcome::Held => words::NEXT,
+                _ => words::ENDED_AND_NEXT,
+            });
+            self.effects.extend(news.map(Effect::Flash));
+        }
+        self.save();
+        (self.current, self.overlay) = (Some(id.clone()), None);
+        self.complaints.clear();
+        self.edited_at = f64::MIN;
+        if self.link == Link::Up {
+            self.tell(FromPage::Showing(Some(id.clone())));
+        }
+        self.effects.push(Effect::Draw(id));
+    }
+}

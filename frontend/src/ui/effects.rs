@@ -1,0 +1,66 @@
+//! Carries out what the page's state asks for.
+
+use askback_frontend::inbox::{Effect, Event, Failure};
+use askback_wire::{QuestionId, Submission};
+use leptos::task::{spawn_local, tick};
+use web_sys::FormData;
+
+use super::app::Shared;
+use super::{attention, connection, dom, files, host, pictures, reply_box, stage};
+
+pub fn perform(app: Shared, effect: Effect) {
+    match effect {
+        Effect::Tell(message) => connection::tell(&message),
+        Effect::Reconnect => connection::reconnect(app),
+        Effect::Fetch(id) => spawn_local(stage::fetch(app, id)),
+        Effect::Draw(id) => {
+            stage::draw(app, id);
+            files::forget_unused(app);
+            reply_box::fill(app);
+            perform(app, Effect::FocusReply);
+        }
+        Effect::Fill => reply_box::fill(app),
+        Effect::FocusReply => spawn_local(async {
+            // The box is enabled, and any dialog above it closed, by Leptos's own effects.
+            tick().await;
+            _ = dom::reply_box().focus();
+        }),
+        Effect::Upload(file) => spawn_local(files::upload(app, file)),
+        Effect::Post { question, submission, unstored } => {
+            spawn_local(post(app, question, submission, unstored))
+        }
+        Effect::Call(id) => attention::call(app, id),
+        Effect::Flash(words) => app.flash(words),
+        Effect::Close => {
+            connection::hang_up();
+            // A browser may refuse, and then the page says that it can be closed.
+            _ = leptos::prelude::window().close();
+        }
+    }
+}
+
+async fn post(app: Shared, question: QuestionId, submission: Submission, unstored: Vec<String>) {
+    let body = FormData::new().expect("an empty form can be made");
+    _ = body.append_with_str("submission", &host::stringify(&submission));
+    let takes_pictures =
+        app.inbox().dialog(&question).and_then(|it| Some(it.sheet.as_ref()?.takes_pictures));
+    let (mut originals, mut bytes) = (Vec::new(), submission.draft.text.len());
+    for file in &submission.draft.files {
+        bytes += file.bytes;
+        let (is_unstored, is_picture) = (unstored.contains(&file.id), pictures::is_picture(file));
+        if (is_unstored || is_picture)
+            && let Some(blob) = files::blob(file).await
+        {
+            if is_unstored {
+                _ = body.append_with_blob(&file.id, &blob);
+            }
+            originals.extend((is_picture && takes_pictures == Some(true)).then_some(blob));
+        }
+    }
+    for picture in pictures::scaled(&originals).await {
+        _ = body.append_with_blob("picture", &picture);
+    }
+    let response = host::send("POST", &host::of_question(&question, "reply"), &body, bytes).await;
+    let verdict = response.and_then(|json| host::parse(&json).ok_or(Failure::Silence));
+    app.dispatch(Event::Posted(question, verdict));
+}

@@ -1,0 +1,78 @@
+//! Turns keys, and the start of a click, into events.
+
+use askback_frontend::inbox::{Event, History};
+use askback_frontend::keys::{self, Command, Press};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use super::app::Shared;
+use super::{actions, article, dom};
+
+pub fn watch(app: Shared) {
+    dom::listen(&document(), "keydown", move |event| on_key(app, &event));
+    dom::listen(&document(), "pointerdown", move |event: web_sys::Event| {
+        app.dispatch_at(dom::time_of(&event), Event::PointerDown);
+    });
+}
+
+fn on_key(app: Shared, event: &KeyboardEvent) {
+    // Browsers send a bare event for an autofill.
+    let Some(key) = js_sys::Reflect::get(event, &"key".into()).ok().and_then(|k| k.as_string())
+    else {
+        return;
+    };
+    let press = Press {
+        key: &key,
+        code: &event.code(),
+        control: event.ctrl_key(),
+        meta: event.meta_key(),
+        alt: event.alt_key(),
+        held: event.repeat(),
+        // Safari ends a composition before the key that ends it, and marks that key with 229.
+        composing: event.is_composing() || event.key_code() == 229,
+        in_text_box: dom::closest(event, "textarea, [type=search]").is_some(),
+        on_mac: dom::on_mac(),
+    };
+    let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
+    dispatch(Event::Key { is_typing: press.is_typing() });
+    let Some(command) = keys::command(press) else { return };
+    event.prevent_default();
+    if app.inbox().overlay.is_some() {
+        match command {
+            Command::Escape => return app.dismiss(),
+            _ if app.is_modal() => return,
+            _ => app.dismiss(),
+        }
+    }
+    let (shows_history, shows_source) =
+        (app.inbox().history != History::Hidden, app.source.read().is_some());
+    match command {
+        Command::Step { forwards } => dispatch(Event::Step { forwards }),
+        Command::Escape if shows_history => dispatch(Event::ToggleHistory),
+        _ if shows_history => {}
+        Command::Send => dispatch(Event::Send(Default::default())),
+        Command::Escape if shows_source => actions::toggle_source(app),
+        Command::Escape => dispatch(Event::Cancel),
+        Command::Pick(place) => pick_by_place(app, place),
+        Command::Quote => article::quote(app),
+        Command::Swallow => {}
+    }
+}
+
+fn pick_by_place(app: Shared, place: usize) {
+    let found = app.current(|dialog| {
+        let questions = dialog.sheet.iter().flat_map(|sheet| &sheet.questions).enumerate();
+        questions
+            .flat_map(|(at, it)| (0..it.options.len()).map(move |option| (at, option)))
+            .nth(place)
+    });
+    let Some((question, option)) = found.flatten() else { return };
+    app.dispatch(Event::Pick { question, option: Some(option) });
+    // Focusing the option scrolls it into view. Then the focus goes back.
+    let was_focused = document().active_element();
+    let option = dom::all(&dom::select(".choices"), "input").nth(place);
+    for target in option.into_iter().chain(was_focused) {
+        _ = target.unchecked_into::<HtmlElement>().focus();
+    }
+}

@@ -1,0 +1,109 @@
+//! Guards, checks and finishes a reply, whichever way it was given.
+
+use std::sync::Arc;
+
+use askback_wire::limits::REPLY_CHARS;
+use askback_wire::{ChoiceQuestion, Secret, SecretPolicy};
+
+use crate::attachments::{Picture, Upload};
+use crate::guard;
+use crate::question::{Answer, Question};
+
+#[derive(Default)]
+pub struct Reply {
+    pub text: String,
+    /// For each question, the positions of its chosen options.
+    pub selected: Vec<Vec<usize>>,
+    pub files: Vec<Upload>,
+    pub pictures: Vec<Picture>,
+    pub secrets: SecretPolicy,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unfinished {
+    /// `found` lists the first few of `total`.
+    #[error("the reply holds a credential")]
+    Secrets { found: Vec<Secret>, total: usize },
+    #[error("the reply's choices don't fit the question")]
+    BadChoice,
+}
+
+/// Runs off the async thread, since the guard may have 200 MB to read.
+pub async fn finish(question: Arc<Question>, reply: Reply) -> Result<Answer, Unfinished> {
+    let work = tokio::task::spawn_blocking(move || finish_now(&question, reply));
+    work.await.expect("the guard does not panic")
+}
+
+fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
+    let Reply { mut text, selected, mut files, pictures, secrets } = reply;
+    let questions = &question.request.questions;
+    if selected.len() > questions.len() {
+        return Err(Unfinished::BadChoice);
+    }
+    let picks = selected.into_iter().chain(std::iter::repeat(Vec::new()));
+    let selected = questions.iter().zip(picks).map(labels).collect::<Result<_, _>>()?;
+    match secrets {
+        SecretPolicy::Check => {
+            if let (found, total @ 1..) = guard::inspect(&text, &files, &question.keys) {
+                return Err(Unfinished::Secrets { found, total });
+            }
+        }
+        SecretPolicy::Mask => {
+            text = guard::masked(&text, &question.keys);
+            files.iter_mut().for_each(|file| guard::mask_file(file, &question.keys));
+        }
+        SecretPolicy::Keep => {}
+    }
+    Ok(Answer { text: within_limit(text), selected, pictures, files, attachments: Vec::new() })
+}
+
+fn labels((question, mut picks): (&ChoiceQuestion, Vec<usize>)) -> Result<Vec<String>, Unfinished> {
+    picks.sort_unstable();
+    picks.dedup();
+    if picks.len() > 1 && !question.multiple {
+        return Err(Unfinished::BadChoice);
+    }
+    let label = |pick: usize| Some(question.options.get(pick)?.label.clone());
+    picks.into_iter().map(|pick| label(pick).ok_or(Unfinished::BadChoice)).collect()
+}
+
+fn within_limit(mut text: String) -> String {
+    if let Some((end, _)) = text.char_indices().nth(REPLY_CHARS) {
+        text.truncate(end);
+        text.push_str("\n\n[truncated: the reply was longer than 1,000,000 characters]");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use askback_wire::Choice;
+
+    use super::*;
+
+    fn answer(text: String, selected: Vec<Vec<usize>>) -> Result<Answer, Unfinished> {
+        let choice = |label: &str| Choice { label: label.into(), description: String::new() };
+        let options = vec![choice("a"), choice("b")];
+        let mut question = Question::default();
+        question.request.questions =
+            vec![ChoiceQuestion { question: "".into(), options, multiple: false }];
+        finish_now(&question, Reply { text, selected, ..Reply::default() })
+    }
+
+    #[test]
+    fn the_limit_counts_characters_and_a_cut_is_marked() {
+        let full = "字".repeat(REPLY_CHARS);
+        assert_eq!(answer(full.clone(), vec![]).unwrap().text, full);
+        let cut = answer(format!("{full}字"), vec![]).unwrap().text;
+        assert!(cut.strip_prefix(&full).unwrap().starts_with("\n\n[truncated"));
+    }
+
+    #[test]
+    fn only_offered_choices_are_accepted() {
+        assert_eq!(answer(String::new(), vec![vec![1]]).unwrap().selected, [["b"]]);
+        assert_eq!(answer(String::new(), vec![]).unwrap().selected, [[""; 0]]);
+        for selected in [vec![vec![2]], vec![vec![0, 1]], vec![vec![], vec![]]] {
+            assert!(answer(String::new(), selected).is_err());
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Drafts: kept until they are delivered or discarded, and offered to their project's next question.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::time::SystemTime;
+
+use askback_wire::limits::KEPT_FOR;
+use askback_wire::{ChoiceQuestion, Draft, Kept, Offer, QuestionId, ReleasedDraft};
+use serde::{Deserialize, Serialize};
+
+use super::shelf::Section::{Drafts, Files};
+use super::{About, Shelf, Subject};
+use crate::question::Pick;
+use crate::sandbox::short_title;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub about: About,
+    digest: String,
+    pub draft: Draft,
+    pub picks: Vec<Pick>,
+    pub edited: SystemTime,
+    /// Another question of its project has been answered since, so this is no rewording of the next.
+    passed_over: bool,
+    /// It was sent as it stands.
+    is_answer: bool,
+}
+
+impl Record {
+    fn new(about: About, digest: String, picks: Vec<Pick>, draft: Draft) -> Record {
+        Record {
+            about,
+            digest,
+            picks,
+            draft,
+            edited: SystemTime::now(),
+            passed_over: false,
+            is_answer: false,
+        }
+    }
+
+    fn is_on(&self, subject: &Subject) -> bool {
+        match self.digest.strip_prefix(RELEASED) {
+            Some(digest) => digest == released_digest(subject),
+            None => self.digest == subject.digest && self.is_near(subject),
+        }
+    }
+
+    fn is_near(&self, subject: &Subject) -> bool {
+        self.about.path == subject.question.origin.path
+    }
+
+    pub fn offer(self, from: QuestionId, subject: &Subject) -> Offer {
+        if self.is_on(subject) {
+            return Offer { from, draft: self.draft, other_title: None };
+        }
+        let draft = moved(self.draft, &self.picks, &subject.question.request.questions);
+        Offer { from, draft, other_title: Some(short_title(&self.about.title)) }
+    }
+}
+
+/// Marks the digest of a draft that version 0.1.0 left in a browser, which knew no project.
+const RELEASED: &str = "0.1.0:";
+
+fn released_digest(subject: &Subject) -> String {
+    let request = &subject.question.request;
+    let mut hasher = DefaultHasher::new();
+    (&request.message, &request.questions).hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// Picks go to the option of that name, in the question of that name if there are several. Those
+/// with no such option become lines of the text.
+pub(super) fn moved(mut draft: Draft, picks: &[Pick], questions: &[ChoiceQuestion]) -> Draft {
+    draft.selected = vec![Vec::new(); questions.len()];
+    let mut lines = Vec::new();
+    for pick in picks {
+        let position =
+            |index: usize| questions[index].options.iter().position(|it| it.label == pick.label);
+        let mut places =
+            Vec::from_iter((0..questions.len()).filter_map(|at| Some((at, position(at)?))));
+        if places.len() > 1 {
+            places.retain(|(at, _)| questions[*at].question == pick.question);
+        }
+        match places[..] {
+            [(at, position)] if questions[at].multiple || draft.selected[at].is_empty() => {
+                draft.selected[at].push(position);
+            }
+            _ => lines.push(format!("{} {}", pick.question, pick.label).trim_start().to_owned()),
+        }
+    }
+    if !lines.is_empty() {
+        lines.extend(Some(draft.text).filter(|text| !text.is_empty()));
+        draft.text = lines.join("\n");
+    }
+    draft
+}
+
+impl Shelf {
+    /// Newest first.
+    pub(super) fn drafts(&self) -> Vec<(QuestionId, Record)> {
+        let items = self.list(Drafts).into_iter();
+        let mut drafts = Vec::from_iter(
+            items.filter_map(|item| Some((item.name.clone(), self.draft(&item.name)?))),
+        );
+        drafts.sort_by_key(|(_, record)| std::cmp::Reverse(record.edited));
+        drafts
+    }
+
+    pub(super) fn draft(&self, id: &str) -> Option<Record> {
+        self.record(Drafts, id)
+    }
+
+    /// A question's own draft, and one to offer. Those of `live` questions are in use.
+    pub fn kept(&mut self, subject: &Subject, live: &[QuestionId]) -> Kept {
+        self.sweep_drafts(SystemTime::now());
+        let mut drafts = self.drafts();
+        drafts.retain(|(id, _)| *id != subject.id && !live.contains(id));
+        let same = drafts.iter().position(|(_, record)| record.is_on(subject));
+        let reworded = || drafts.iter().position(|(_, it)| it.is_near(subject) && !it.passed_over);
+        let offered = same.or_else(reworded).map(|position| drafts.swap_remove(position));
+        Kept {
+            draft: self.draft(&subject.id).map(|record| record.draft).unwrap_or_default(),
+            offer: offered.map(|(from, record)| record.offer(from, subject)),
+        }
+    }
+
+    pub(super) fn put_draft(
+        &mut self,
+        id: &str,
+        subject: Option<&Subject>,
+        draft: Draft,
+    ) -> io::Result<()> {
+        if draft.is_empty() {
+            return self.remove_draft(id);
+        }
+        let earlier = self.draft(id);
+        if earlier.as_ref().is_some_and(|earlier| earlier.draft == draft) {
+            return Ok(());
+        }
+        let record = match (subject, &earlier) {
+            (Some(subject), _) => {
+                Record::new(subject.about(), subject.digest.clone(), subject.picks(&draft), draft)
+            }
+            (None, Some(it)) => {
+                Record::new(it.about.clone(), it.digest.clone(), it.picks.clone(), draft)
+            }
+            (None, None) => Record::new(About::default(), String::new(), Vec::new(), draft),
+        };
+        self.put(Drafts, id, &record)?;
+        self.release_files(earlier.filter(|earlier| earlier.draft.files != record.draft.files))
+    }
+
+    pub(super) fn put_answer(&mut self, subject: &Subject, draft: Draft) -> io::Result<()> {
+        self.put_draft(&subject.id, Some(subject), draft)?;
+        match self.draft(&subject.id) {
+            Some(record) => self.put(Drafts, &subject.id, &Record { is_answer: true, ..record }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn remove_answer(&mut self, id: &str) -> io::Result<()> {
+        if self.draft(id).is_some_and(|record| record.is_answer) {
+            self.remove_draft(id)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn take_over(
+        &mut self,
+        ReleasedDraft { id, digest, draft }: ReleasedDraft,
+    ) -> io::Result<()> {
+        let record =
+            Record::new(About::default(), format!("{RELEASED}{digest}"), Vec::new(), draft);
+        self.put(Drafts, &id, &record)
+    }
+
+    pub(super) fn remove_draft(&mut self, id: &str) -> io::Result<()> {
+        let record = self.draft(id);
+        self.remove(Drafts, id)?;
+        self.release_files(record)
+    }
+
+    /// The person has answered without the drafts that were offered. They stay in the history.
+    pub(super) fn pass_over_drafts(
+        &mut self,
+        subject: &Subject,
+        live: &[QuestionId],
+    ) -> io::Result<()> {
+        for (id, mut record) in self.drafts() {
+            if id == subject.id || live.contains(&id) {
+                continue;
+            }
+            if record.is_on(subject) {
+                self.remove_draft(&id)?;
+            } else if record.is_near(subject) && !record.passed_over {
+                record.passed_over = true;
+                self.put(Drafts, &id, &record)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn file(&self, id: &str) -> Option<Vec<u8>> {
+        self.read(Files, id)
+    }
+
+    /// Takes only a file that a draft lists, so that none is left over from a draft that has gone.
+    pub fn put_file(&mut self, id: &str, bytes: Vec<u8>) -> io::Result<()> {
+        if !self.listed_files().iter().any(|listed| listed == id) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        self.write(Files, id, bytes)
+    }
+
+    fn listed_files(&self) -> Vec<String> {
+        self.drafts().into_iter().flat_map(|(_, it)| it.draft.files).map(|file| file.id).collect()
+    }
+
+    /// A restored draft shares its files with the one that it came from.
+    fn release_files(&mut self, record: Option<Record>) -> io::Result<()> {
+        let files = record.map(|record| record.draft.files).unwrap_or_default();
+        if files.is_empty() {
+            return Ok(());
+        }
+        let listed = self.listed_files();
+        let mut unlisted = files.iter().filter(|file| !listed.contains(&file.id));
+        unlisted.try_for_each(|file| self.remove(Files, &file.id))
+    }
+
+    pub(super) fn sweep_drafts(&mut self, now: SystemTime) {
+        let has_expired = |time: SystemTime| time + KEPT_FOR < now;
+        for item in self.list(Drafts) {
+            if has_expired(item.written)
+                || self.draft(&item.name).is_some_and(|it| has_expired(it.edited))
+            {
+                _ = self.remove_draft(&item.name);
+            }
+        }
+        for item in self.list(Files) {
+            if has_expired(item.written) && !self.listed_files().contains(&item.name) {
+                _ = self.remove(Files, &item.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Ended questions and their replies, with credentials masked before they are written.
+
+use std::collections::HashMap;
+use std::io;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use askback_wire::{Draft, HistoryEntry, Offer, Past, QuestionId};
+use serde::{Deserialize, Serialize};
+
+use super::shelf::Section::{History, Messages};
+use super::{About, Shelf, Subject, drafts};
+use crate::fingerprints::Fingerprints;
+use crate::guard;
+use crate::question::{Origin, Pick, label};
+use crate::sandbox::{mark_invisible, short_title};
+
+const KEPT_FOR: Duration = Duration::from_secs(7 * 86_400);
+pub(super) const MOST_ENTRIES: usize = 1000;
+pub(super) const MOST_BYTES: u64 = 32 << 20;
+
+/// What one listing holds. A search reaches the rest.
+const LISTED: usize = 100;
+const EXCERPT_CHARS: usize = 600;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    about: About,
+    ended: SystemTime,
+    ending: Past,
+    text: String,
+    picks: Vec<Pick>,
+    files: Vec<String>,
+}
+
+impl Record {
+    fn new(
+        about: About,
+        ending: Past,
+        draft: &Draft,
+        picks: Vec<Pick>,
+        keys: &Fingerprints,
+    ) -> Record {
+        let masked = |text: &str| guard::masked(text, keys);
+        let pick =
+            |pick: Pick| Pick { question: masked(&pick.question), label: masked(&pick.label) };
+        Record {
+            about: About { title: masked(&about.title), ..about },
+            ended: SystemTime::now(),
+            ending,
+            text: masked(&draft.text),
+            picks: picks.into_iter().map(pick).collect(),
+            files: draft.files.iter().map(|file| masked(&file.name)).collect(),
+        }
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        let About { client, path, title } = &self.about;
+        let labels = self.picks.iter().map(|pick| &pick.label);
+        [client, path, title, &self.text].into_iter().chain(labels).chain(&self.files)
+    }
+
+    fn entry(self, id: QuestionId, has_draft: bool) -> HistoryEntry {
+        HistoryEntry {
+            id,
+            at: self.ended.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64,
+            client: label(&self.about.client),
+            title: short_title(&self.about.title),
+            project: Origin { path: self.about.path, ..Origin::default() }.project(),
+            ending: self.ending,
+            picks: self.picks.iter().map(|pick| mark_invisible(&pick.label)).collect(),
+            excerpt: match self.text.char_indices().nth(EXCERPT_CHARS) {
+                Some((end, _)) => format!("{}…", &self.text[..end]),
+                None => self.text,
+            },
+            files: self.files,
+            has_draft,
+        }
+    }
+}
+
+impl Shelf {
+    pub(super) fn put_past(
+        &mut self,
+        subject: &Subject,
+        ending: Past,
+        draft: &Draft,
+    ) -> io::Result<()> {
+        let keys = &subject.question.keys;
+        let message = guard::masked(&subject.question.request.message, keys);
+        self.write(Messages, &subject.id, message.into_bytes())?;
+        let record = Record::new(subject.about(), ending, draft, subject.picks(draft), keys);
+        self.put(History, &subject.id, &record)?;
+        self.sweep_history(SystemTime::now());
+        Ok(())
+    }
+
+    pub(super) fn mark_delivered(&mut self, id: &str) -> io::Result<()> {
+        match self.record::<Record>(History, id) {
+            Some(record) => self.put(History, id, &Record { ending: Past::Answered, ..record }),
+            None => Ok(()),
+        }
+    }
+
+    /// An earlier question with its reply or, if it still has one, its draft.
+    fn past(&self, id: &str) -> Option<Record> {
+        let record = self.record::<Record>(History, id);
+        let Some(kept) = self.draft(id) else { return record };
+        let unsent = Record::new(
+            kept.about,
+            Past::Unsent,
+            &kept.draft,
+            kept.picks,
+            &Fingerprints::default(),
+        );
+        Some(match record {
+            // The reply was masked with its asker's keys, which are not stored.
+            Some(record) if record.ending == Past::NeverDelivered => record,
+            Some(record) => {
+                Record { about: record.about, ended: record.ended, ending: record.ending, ..unsent }
+            }
+            None => Record { ended: kept.edited, ..unsent },
+        })
+    }
+
+    /// The newest entries that hold every word of `search`, but for the `open` questions.
+    pub fn history(&mut self, search: &str, open: &[QuestionId]) -> Vec<HistoryEntry> {
+        self.sweep(SystemTime::now());
+        let drafts = Vec::from_iter(self.drafts().into_iter().map(|(id, _)| id));
+        let ended = self.list(History).into_iter().map(|item| item.name);
+        let ids = drafts.iter().cloned().chain(ended.filter(|id| !drafts.contains(id)));
+        let words = Vec::from_iter(search.split_whitespace().map(str::to_lowercase));
+        let found = ids.filter(|id| !open.contains(id)).filter_map(|id| {
+            let record = self.past(&id).filter(|record| self.holds(&id, record, &words))?;
+            let has_draft = drafts.contains(&id);
+            Some(record.entry(id, has_draft))
+        });
+        let mut entries = Vec::from_iter(found.take(LISTED));
+        entries.sort_by(|a, b| b.at.total_cmp(&a.at));
+        entries
+    }
+
+    fn holds(&self, id: &str, record: &Record, words: &[String]) -> bool {
+        if words.is_empty() {
+            return true;
+        }
+        let message = self.past_message(id).unwrap_or_default();
+        let texts =
+            Vec::from_iter(record.texts().chain([&message]).map(|text| text.to_lowercase()));
+        words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
+    }
+
+    pub fn past_message(&self, id: &str) -> Option<String> {
+        String::from_utf8(self.read(Messages, id)?).ok()
+    }
+
+    /// The picks, one a line, then the text. A draft comes as it was typed.
+    pub fn past_reply(&self, id: &str) -> Option<String> {
+        let (picks, text) = match self.draft(id) {
+            Some(kept) => (kept.picks, kept.draft.text),
+            None => self.record::<Record>(History, id).map(|it| (it.picks, it.text))?,
+        };
+        Some(drafts::moved(Draft { text, ..Draft::default() }, &picks, &[]).text)
+    }
+
+    /// An earlier reply or draft, made to fit `subject`.
+    pub fn reuse(&self, from: QuestionId, subject: &Subject) -> Option<Offer> {
+        if let Some(kept) = self.draft(&from) {
+            return Some(kept.offer(from, subject));
+        }
+        let Record { text, picks, .. } = self.record(History, &from)?;
+        let draft = Draft { text, ..Draft::default() };
+        let draft = drafts::moved(draft, &picks, &subject.question.request.questions);
+        Some(Offer { from, draft, other_title: None })
+    }
+
+    /// Drafts stay: each has a button of its own.
+    pub fn clear_history(&mut self) -> io::Result<()> {
+        for section in [History, Messages] {
+            self.list(section).iter().try_for_each(|item| self.remove(section, &item.name))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn sweep_history(&mut self, now: SystemTime) {
+        let messages = self.list(Messages).into_iter();
+        let mut messages =
+            HashMap::<_, _>::from_iter(messages.map(|item| (item.name.clone(), item)));
+        let mut bytes = 0;
+        for (count, item) in self.list(History).into_iter().enumerate() {
+            bytes += item.bytes + messages.remove(&item.name).map_or(0, |message| message.bytes);
+            if count >= MOST_ENTRIES || bytes > MOST_BYTES || item.written + KEPT_FOR < now {
+                _ = self.remove(History, &item.name);
+                _ = self.remove(Messages, &item.name);
+            }
+        }
+        for orphan in messages.into_values().filter(|item| item.written + KEPT_FOR < now) {
+            _ = self.remove(Messages, &orphan.name);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What a page may read of a question, and ask for short of answering it.
+
+use std::time::Duration;
+
+use askback_wire::{Message, Sheet, Tidied};
+use axum::Json;
+use tokio::time::timeout;
+
+use super::rejection::Rejection;
+use super::security::Admitted;
+use crate::desk::Desk;
+use crate::guard::StandIns;
+use crate::sandbox;
+use crate::store::Subject;
+
+pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
+    Ok(Json(compose(&admitted.desk, admitted.subject()?, Duration::ZERO).await))
+}
+
+/// Colours that aren't ready `head_start` from now are left for the page to fetch.
+pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Message {
+    let kept = desk.kept(subject.clone());
+    let Subject { id, question, .. } = subject;
+    let rendering = desk.renderings.of(&question.request.message);
+    if !head_start.is_zero() {
+        _ = timeout(head_start, rendering.colours()).await;
+    }
+    let text = rendering.text().await;
+    let colours = rendering.colours_if_ready();
+    let html = colours.map_or_else(|| text.html.clone(), |colours| colours.apply(&text.html));
+    let sheet = Sheet {
+        id,
+        questions: question.request.visible_questions(),
+        fallback: text.fallback,
+        colours_follow: colours.is_none() && html.contains("<pre data-lang"),
+        can_tidy: question.can_tidy,
+        takes_pictures: question.takes_pictures,
+        defaults: question.defaults,
+        kept: kept.await,
+    };
+    Message { sheet, html }
+}
+
+pub async fn colours(admitted: Admitted) -> Result<Json<Vec<(usize, String)>>, Rejection> {
+    let rendering = admitted.desk.renderings.of(&admitted.subject()?.question.request.message);
+    Ok(Json(rendering.colours().await.0.clone()))
+}
+
+pub async fn markdown(admitted: Admitted) -> Result<String, Rejection> {
+    Ok(admitted.subject()?.question.request.message.to_string())
+}
+
+pub async fn plain(admitted: Admitted) -> Result<String, Rejection> {
+    Ok(sandbox::plain(admitted.subject()?.question.request.message.clone()).await)
+}
+
+/// The source as HTML, with what is invisible marked.
+pub async fn source(admitted: Admitted) -> Result<String, Rejection> {
+    Ok(sandbox::source(admitted.subject()?.question.request.message.clone()).await)
+}
+
+/// What is private is swapped out here, since the asker may be on another machine.
+pub async fn tidy(admitted: Admitted, text: String) -> Result<Json<Tidied>, Rejection> {
+    let Subject { id, question, .. } = admitted.subject()?;
+    if !question.can_tidy {
+        return Err(Rejection::Cleaner("No model is configured: set LLM_API_BASE.".to_owned()));
+    }
+    let hide = tokio::task::spawn_blocking(move || StandIns::put_into(&text, &question.keys));
+    let (text, stand_ins) = hide.await.expect("the guard does not panic");
+    let tidied = admitted.desk.tidy(&id, text).await.map_err(Rejection::Cleaner)?;
+    Ok(Json(Tidied { text: stand_ins.take_out_of(&tidied) }))
+}
