@@ -129,11 +129,9 @@ impl Dialog {
             // Whoever ended it may have taken the stored draft along.
             Some(
                 Outcome::AnsweredElsewhere | Outcome::CancelledElsewhere | Outcome::SentBeforeEdit,
-            ) => {
-                if !had_ended && self.is_touched() {
-                    self.saving.is_due = true;
-                    self.saving.unstored = self.draft.files.iter().map(Unstored::new).collect();
-                }
+            ) if !had_ended && self.is_touched() => {
+                self.saving.is_due = true;
+                self.saving.unstored = self.draft.files.iter().map(Unstored::new).collect();
             }
             // It was asked again, by an asker that never got the answer or the ending.
             None if self.is_open() && had_ended => {

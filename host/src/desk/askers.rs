@@ -23,8 +23,11 @@ const NAME_BYTES: usize = 64;
 #[derive(Default)]
 pub struct Tidying {
     next: AtomicU64,
-    jobs: Mutex<HashMap<(Connection, u64), oneshot::Sender<Result<String, String>>>>,
+    jobs: Mutex<HashMap<(Connection, u64), oneshot::Sender<Tidied>>>,
 }
+
+/// The tidied text, or why there is none.
+type Tidied = Result<String, String>;
 
 impl Desk {
     pub async fn serve_asker(self: Arc<Desk>, pipe: Box<dyn Pipe>, is_guest: bool) {
@@ -99,7 +102,7 @@ impl Desk {
     }
 
     /// Has a question's asker tidy `text`. Dropping the future stops its request to the model.
-    pub async fn tidy(&self, id: &str, text: String) -> Result<String, String> {
+    pub async fn tidy(&self, id: &str, text: String) -> Tidied {
         let gone = || "The agent that asked has gone, and with it the model.".to_owned();
         let connection = self.read(|inbox| inbox.connection_of(id)).ok_or_else(gone)?;
         let job = TidyJob {

@@ -384,7 +384,7 @@ impl World {
                 self.cancelled.push(id);
                 self.in_page(page::Event::CancelAnyway);
             }
-            (79..83, _) => return self.in_page(page::Event::Step { forwards: true }),
+            (79..83, _) => self.in_page(page::Event::Step { forwards: true }),
             (83, _) => self.wait(TIMEOUT / 3).await,
             (84..100, _) => {
                 let time = Duration::from_millis(self.random.u64(..1200));
