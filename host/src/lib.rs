@@ -20,6 +20,7 @@ mod question;
 mod reply;
 mod sandbox;
 mod settings;
+mod stand_ins;
 mod store;
 mod system;
 mod token;

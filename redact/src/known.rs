@@ -1,13 +1,15 @@
 //! Values that are secret because the caller says so, whatever their shape.
 
 use crate::Finding;
-use crate::text::{is_alphanumeric, starts_word};
+use crate::judge::is_placeholder;
+use crate::randomness::oddness;
+use crate::text::{is_alphanumeric, is_digits, starts_word};
 
-/// A shorter value is masked only as a word of its own, or the key `x` would shred every text.
+/// A shorter value is masked only as a word of its own, or the key `a1b2` would shred every hash.
 const DISTINCT_LENGTH: usize = 6;
 
 pub fn find(text: &str, known: &[&str], found: &mut Vec<Finding>) {
-    for value in known.iter().filter(|value| !value.is_empty()) {
+    for value in known {
         for spelling in spellings(value) {
             for start in memchr::memmem::find_iter(text.as_bytes(), spelling.as_bytes()) {
                 let end = start + spelling.len();
@@ -20,8 +22,11 @@ pub fn find(text: &str, known: &[&str], found: &mut Vec<Finding>) {
     }
 }
 
-/// The value as it is, inside a JSON string, and inside a URL.
+/// The value as it is, inside a JSON string, and inside a URL. A dummy has none.
 pub fn spellings(value: &str) -> Vec<String> {
+    if is_dummy(value) {
+        return Vec::new();
+    }
     let json = value.replace('\\', "\\\\").replace('"', "\\\"");
     let url = value.bytes().map(|byte| match byte {
         b'-' | b'_' | b'.' | b'~' => char::from(byte).to_string(),
@@ -32,4 +37,14 @@ pub fn spellings(value: &str) -> Vec<String> {
     all.sort();
     all.dedup();
     all
+}
+
+/// What people set for a server that checks no key: `ollama`, `lm-studio`, `not-needed`, `1234`.
+fn is_dummy(value: &str) -> bool {
+    let length = value.chars().count();
+    let is_words = value.chars().all(|c| c.is_alphabetic() || " _-".contains(c));
+    length < 4
+        || (length < 8 && is_digits(value))
+        || (is_words && (length < 10 || (length < 20 && oddness(value) < 42)))
+        || is_placeholder(value)
 }

@@ -89,7 +89,7 @@ impl Asker {
             can_tidy: self.settings.model.is_configured(),
             takes_pictures: true,
             has_terminal: false,
-            keys: Fingerprints::of(&self.settings.model.known_secrets()),
+            keys: Fingerprints::of(&self.settings.model.own_secrets()),
         }
     }
 

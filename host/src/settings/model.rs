@@ -28,7 +28,7 @@ pub struct ModelSettings {
     pub jitter: f64,
     pub force_json: bool,
     /// Every configured key, also one that is not sent.
-    secrets: Vec<String>,
+    secrets: Vec<(Origin, String)>,
 }
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ pub struct Endpoint {
     key: Option<String>,
 }
 
-/// Who chose the endpoint.
+/// Who chose the endpoint, or a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Default,
@@ -68,7 +68,13 @@ pub enum EndpointError {
 impl ModelSettings {
     /// The values to mask wherever they appear, whatever their shape.
     pub fn known_secrets(&self) -> Vec<&str> {
-        self.secrets.iter().map(String::as_str).collect()
+        self.secrets.iter().map(|(_, key)| key.as_str()).collect()
+    }
+
+    /// Those that the person set. A repository has no say in what is masked in a reply.
+    pub fn own_secrets(&self) -> Vec<&str> {
+        let own = self.secrets.iter().filter(|(origin, _)| *origin == Origin::User);
+        own.map(|(_, key)| key.as_str()).collect()
     }
 
     /// Whether somebody set `LLM_API_BASE` to an endpoint that may be used.
@@ -78,12 +84,19 @@ impl ModelSettings {
 
     pub(super) fn resolve(sources: &mut Sources) -> ModelSettings {
         let endpoint = Endpoint::resolve(sources);
-        let keys = [&sources.environment, &sources.chosen, &sources.project]
-            .map(|file| file.get(KEY).map(str::trim));
-        let password = endpoint.as_ref().ok().and_then(|endpoint| endpoint.url.password());
-        let secrets = keys.into_iter().chain([password]).flatten().filter(|key| !key.is_empty());
+        let mut secrets = Vec::new();
+        for (origin, file) in [
+            (Origin::User, &sources.environment),
+            (Origin::User, &sources.chosen),
+            (Origin::Project, &sources.project),
+        ] {
+            secrets.extend(file.get(KEY).map(|key| (origin, key.trim().to_owned())));
+        }
+        if let Ok(Endpoint { url, origin, .. }) = &endpoint {
+            secrets.extend(url.password().map(|password| (*origin, password.to_owned())));
+        }
         ModelSettings {
-            secrets: secrets.map(str::to_owned).collect(),
+            secrets,
             endpoint,
             name: sources.get(("LLM_MODEL", UserOrProject), "open/ai-gpt-oss-20b", "a name", |t| {
                 Some(t.to_owned())

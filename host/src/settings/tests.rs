@@ -105,7 +105,9 @@ fn keys_do_not_cross_between_the_user_and_a_project() {
     assert_eq!(key(remote, "LLM_API_KEY=theirs", None), None);
     assert_eq!(key(local, "LLM_API_KEY=theirs", None).as_deref(), Some("theirs"));
     assert_eq!(key(remote, "", Some("call")).as_deref(), Some("call"));
-    assert_eq!(load("LLM_API_KEY=mine", "", &own).model.known_secrets(), ["mine", "theirs"]);
+    let model = load("LLM_API_KEY=mine", "", &own).model;
+    assert_eq!(model.known_secrets(), ["mine", "theirs"]);
+    assert_eq!(model.own_secrets(), ["mine"]);
 }
 
 #[test]

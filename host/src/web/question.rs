@@ -9,8 +9,8 @@ use tokio::time::timeout;
 use super::rejection::Rejection;
 use super::security::Admitted;
 use crate::desk::Desk;
-use crate::guard::StandIns;
 use crate::sandbox;
+use crate::stand_ins::StandIns;
 use crate::store::Subject;
 
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {

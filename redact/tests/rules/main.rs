@@ -87,13 +87,37 @@ fn findings_name_their_kind_and_class() {
 #[test]
 fn a_known_key_is_masked_in_any_shape_and_spelling() {
     for (key, text, expected) in [
-        ("lm-studio", "uselm-studio!", "use[REDACTED]!"),
+        ("studio-77", "usestudio-77!", "use[REDACTED]!"),
+        ("purple-monkey-dish-washer", "purple-monkey-dish-washer", "[REDACTED]"),
         ("a b/c\"", "a b/c\" a b\\/c\\\" a%20b%2Fc%22", "[REDACTED] [REDACTED] [REDACTED]"),
-        ("x", "x, box", "[REDACTED], box"),
-        ("REDACTED", "REDACTED [REDACTED]", "[REDACTED] [REDACTED]"),
+        ("a1b2", "a1b2, fa1b2c", "[REDACTED], fa1b2c"),
         ("", "text", "text"),
     ] {
         assert_eq!(redact(text, &[key]), expected);
+    }
+}
+
+#[test]
+fn a_dummy_key_is_no_secret() {
+    for key in [
+        "ollama",
+        "lm-studio",
+        "none",
+        "EMPTY",
+        "not",
+        "x",
+        "1",
+        "1234",
+        "vllm",
+        "not-needed",
+        "sk-no-key-required",
+        "your-api-key-goes-here",
+        "anything",
+        "REDACTED",
+        "随便填",
+    ] {
+        let text = format!("run {key} pull");
+        assert_eq!(redact(&text, &[key]), text);
     }
 }
 

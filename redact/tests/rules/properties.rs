@@ -99,7 +99,7 @@ fn a_secret_after_a_flood_is_found() {
 /// The known key hides a token, and that token's length hides the next line from the label.
 #[test]
 fn what_an_uncovered_secret_uncovers_is_masked_too() {
-    let line = "password then ⟦wombat⟧⟦ghp_«lower 900»⟧⏎⟦«alnum 40»⟧";
+    let line = "password then ⟦wombat7⟧⟦ghp_«lower 900»⟧⏎⟦«alnum 40»⟧";
     let case = case::expand(line, &mut Rng::with_seed(1));
-    assert_eq!(redact(&case.text, &["wombat"]), case.masked);
+    assert_eq!(redact(&case.text, &["wombat7"]), case.masked);
 }
