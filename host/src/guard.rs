@@ -1,8 +1,6 @@
 //! The secret guard: finds credentials in a reply and its files before they go to the agent.
 
-use std::borrow::Cow;
-
-use askback_redact::{Class, Finding};
+use askback_redact::{Class, Finding, Patch};
 use askback_wire::Secret;
 
 use crate::attachments::Upload;
@@ -19,22 +17,29 @@ fn credentials(text: &str, known: &Fingerprints) -> Vec<Finding> {
 }
 
 pub fn masked(text: &str, known: &Fingerprints) -> String {
-    askback_redact::mask(text, &credentials(text, known))
+    let patches = askback_redact::find_in_bytes(text.as_bytes(), |text| credentials(text, known));
+    String::from_utf8_lossy(&askback_redact::mask_bytes(text.as_bytes(), &patches)).into_owned()
+}
+
+fn in_file(file: &Upload, known: &Fingerprints) -> Vec<Patch> {
+    if !askback_redact::is_mostly_text(&file.bytes) {
+        return Vec::new();
+    }
+    askback_redact::find_in_bytes(&file.bytes, |text| credentials(text, known))
 }
 
 /// The first few credentials in a reply and its files, and how many there are in all.
 pub fn inspect(text: &str, files: &[Upload], known: &Fingerprints) -> (Vec<Secret>, usize) {
-    let in_files =
-        files.iter().filter_map(|file| Some((Some(&file.name), FileText::of(&file.bytes)?.text)));
+    let in_text = askback_redact::find_in_bytes(text.as_bytes(), |text| credentials(text, known));
+    let in_files = files.iter().map(|file| (Some(&file.name), in_file(file, known)));
     let (mut listed, mut total) = (Vec::new(), 0);
-    for (file, text) in std::iter::once((None, Cow::from(text))).chain(in_files) {
-        let findings = credentials(&text, known);
-        total += findings.len();
+    for (file, patches) in std::iter::once((None, in_text)).chain(in_files) {
+        total += patches.len();
         let room = LISTED - listed.len();
-        listed.extend(findings.into_iter().take(room).map(|finding| Secret {
-            kind: finding.kind.to_owned(),
-            line: memchr::memchr_iter(b'\n', &text.as_bytes()[..finding.range.start]).count() + 1,
-            hint: hint(&text[finding.range]),
+        listed.extend(patches.into_iter().take(room).map(|patch| Secret {
+            kind: patch.kind.to_owned(),
+            line: patch.line,
+            hint: hint(&patch.value),
             file: file.cloned(),
         }));
     }
@@ -47,32 +52,11 @@ fn hint(value: &str) -> String {
     value.chars().take(shown).chain("••••".chars()).collect()
 }
 
-/// Leaves a file without credentials as it is, byte for byte.
+/// Changes no other byte.
 pub fn mask_file(file: &mut Upload, known: &Fingerprints) {
-    let Some(FileText { text, bytewise }) = FileText::of(&file.bytes) else { return };
-    let findings = credentials(&text, known);
-    if !findings.is_empty() {
-        let masked = askback_redact::mask(&text, &findings);
-        file.bytes = match bytewise {
-            true => encoding_rs::mem::encode_latin1_lossy(&masked).into_owned(),
-            false => masked.into_bytes(),
-        };
-    }
-}
-
-struct FileText<'a> {
-    text: Cow<'a, str>,
-    /// Each byte was read as one character. Credentials are ASCII in every legacy encoding.
-    bytewise: bool,
-}
-
-impl FileText<'_> {
-    fn of(bytes: &[u8]) -> Option<FileText<'_>> {
-        match crate::input::decode(bytes) {
-            Some(text) => Some(FileText { text, bytewise: false }),
-            None if bytes.contains(&0) => None,
-            None => Some(FileText { text: encoding_rs::mem::decode_latin1(bytes), bytewise: true }),
-        }
+    let patches = in_file(file, known);
+    if !patches.is_empty() {
+        file.bytes = askback_redact::mask_bytes(&file.bytes, &patches);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turns a file, standard input or an attachment into text.
+//! Turns a file or standard input into text.
 
 use std::borrow::Cow;
 use std::io::{Read, stdin};
@@ -8,33 +8,21 @@ use anyhow::Context;
 
 /// The text of `file`, or of standard input when there is none or it is `-`.
 pub fn read(file: Option<&Path>) -> anyhow::Result<String> {
-    Input::read(file)?.text().map(Cow::into_owned)
+    let ((name, mut input), mut bytes) = (open(file)?, Vec::new());
+    input.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    decode(&bytes).map(Cow::into_owned).with_context(|| {
+        format!("{name} is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
+    })
 }
 
-/// A file or standard input as it was saved.
-pub struct Input {
-    name: String,
-    pub bytes: Vec<u8>,
-}
-
-impl Input {
-    pub fn read(file: Option<&Path>) -> anyhow::Result<Input> {
-        let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
-            Some(path) => (path.display().to_string(), std::fs::read(path)),
-            None => {
-                let mut bytes = Vec::new();
-                ("standard input".to_owned(), stdin().read_to_end(&mut bytes).map(|_| bytes))
-            }
-        };
-        Ok(Input { bytes: bytes.with_context(|| format!("cannot read {name}"))?, name })
-    }
-
-    pub fn text(&self) -> anyhow::Result<Cow<'_, str>> {
-        let name = &self.name;
-        decode(&self.bytes).with_context(|| {
-            format!("{name} is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
-        })
-    }
+/// The same as it was saved, after its name.
+pub fn open(file: Option<&Path>) -> anyhow::Result<(String, Box<dyn Read + Send>)> {
+    let Some(path) = file.filter(|path| *path != Path::new("-")) else {
+        return Ok(("standard input".to_owned(), Box::new(stdin())));
+    };
+    let name = path.display().to_string();
+    let file = std::fs::File::open(path).with_context(|| format!("cannot read {name}"))?;
+    Ok((name, Box::new(file)))
 }
 
 /// The text in `bytes`, without its byte order mark, if they are UTF-8 or marked UTF-16.

@@ -28,6 +28,8 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
         });
         match (flag, command.form) {
             (None, _) | (Some(""), Flag::Glued) => {}
+            (Some(_), Flag::First) if argument.starts_with('-') => {}
+            (Some(_), Flag::First) => break argument,
             (Some(_), Flag::Last) => {
                 break arguments.filter(|word| !word.starts_with(['/', '-'])).last()?;
             }
@@ -35,7 +37,8 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
             (Some(glued), _) => break glued,
         }
     };
-    let mut value = unquoted(value);
+    let quoted = value::read(text, offset(text, value)).filter(|value| value.is_quoted);
+    let mut value = quoted.map_or(value, |quoted| quoted.text);
     if let Flag::Pair(separator) = command.form {
         value = match value.split_once(separator)? {
             (key, "") => return password(text, key, Strength::Key),
@@ -56,6 +59,9 @@ pub fn piped(text: &str, reader: usize) -> Option<Finding> {
 
 /// The password among the arguments of the `call` that opens at the end of `name`.
 pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> {
+    if ends_folded(&text[..name.start], "get_") {
+        return None;
+    }
     let mut arguments = value::arguments(ahead(text, name.end, REACH)).peekable();
     // After a whole object of credentials comes something else.
     arguments.peek().filter(|first| !(first.ends_with(')') && first.contains(',')))?;

@@ -4,21 +4,27 @@
 //! Every look around a match is bounded, so time is linear in the text.
 
 mod addresses;
+mod alone;
+mod bytes;
 mod commands;
 mod judge;
 mod known;
 mod labelled;
+mod markup;
 mod numbers;
 mod private_keys;
 mod randomness;
 mod rules;
 mod scan;
 mod search;
+mod stream;
 mod text;
 mod tokens;
 mod value;
 
+pub use bytes::{Patch, find_in_bytes, is_mostly_text, mask_bytes};
 pub use known::spellings;
+pub use stream::Stream;
 
 use std::ops::Range;
 
@@ -47,6 +53,13 @@ pub fn find(text: &str) -> Vec<Finding> {
 
 /// Like [`find`], and also each of the `known` values, whatever its shape.
 pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
+    match markup::Plain::of(text) {
+        Some(plain) => plain.in_original(find_in_plain(&plain.text, known)),
+        None => find_in_plain(text, known),
+    }
+}
+
+fn find_in_plain(text: &str, known: &[&str]) -> Vec<Finding> {
     let findings = scan::scan(text, known);
     // Masks seldom uncover anything, and only the lines around them need be read to know that.
     let mut rest = &findings[..];
@@ -65,18 +78,12 @@ pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
 /// `text` with each of `findings`, which are sorted and disjoint, replaced by [`MASK`].
 pub fn mask(text: &str, findings: &[Finding]) -> String {
     let mut masked = String::with_capacity(text.len());
-    masked.extend(masked_pieces(text, findings));
-    masked
-}
-
-/// What [`mask`] joins, for a caller that can write it out without a copy.
-pub fn masked_pieces<'a>(text: &'a str, findings: &[Finding]) -> impl Iterator<Item = &'a str> {
-    let tail = &text[findings.last().map_or(0, |last| last.range.end)..];
     let mut copied = 0;
-    let heads = findings.iter().flat_map(move |Finding { range, .. }| {
-        [&text[std::mem::replace(&mut copied, range.end)..range.start], MASK]
-    });
-    heads.chain([tail])
+    for Finding { range, .. } in findings {
+        masked.extend([&text[copied..range.start], MASK]);
+        copied = range.end;
+    }
+    masked + &text[copied..]
 }
 
 /// Finds and masks in one step.

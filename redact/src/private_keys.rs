@@ -1,10 +1,10 @@
-//! Private key blocks: PEM, OpenSSH, PGP and PuTTY, also when quoted, escaped or cut short.
+//! Private key blocks: PEM, OpenSSH, PGP, PuTTY and JWK, also when quoted, escaped or cut short.
 
 use std::ops::Range;
 
 use crate::Finding;
 use crate::randomness::is_random;
-use crate::text::{ahead, behind, leading, offset};
+use crate::text::{ahead, behind, is_name, leading, offset, span};
 use crate::tokens::is_base64;
 
 /// The shortest run that is taken for a line of a key.
@@ -62,4 +62,24 @@ fn end_of_lines(text: &str, mut at: usize) -> Option<usize> {
         }
         end = Some(at);
     }
+}
+
+/// The private members of the JSON Web Key that has its type at `mark`. It starts at `from` or
+/// later. Gives its end.
+pub fn web_key(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {
+    const REACH: usize = 4096;
+    let before = behind(text, mark.start, REACH.min(mark.start - from));
+    let start = mark.start - before.rsplit('{').next().unwrap_or(before).len();
+    let after = ahead(text, mark.end, REACH);
+    let end = mark.end + after.find('}').unwrap_or(after.len());
+    for member in text[start..end].split(',') {
+        let Some((name, value)) = member.split_once(':') else { continue };
+        let is_private =
+            ["d", "p", "q", "dp", "dq", "qi", "k"].contains(&name.trim().trim_matches('"'));
+        let value = value.trim().trim_matches('"');
+        if is_private && value.len() >= LINE && value.bytes().all(is_name) && is_random(value) {
+            found.push(Finding::credential("private-key", span(text, value)));
+        }
+    }
+    end
 }

@@ -3,7 +3,8 @@
 //! Entropy can't: a long identifier has as much as a short key. What differs is how often a
 //! character is followed by one that no word would put there.
 
-use crate::text::{has_digit, has_lowercase, has_uppercase, is_digits};
+use crate::rules::PAIRS;
+use crate::text::{has_digit, has_lowercase, has_uppercase};
 
 /// For each letter, those that commonly follow it in English words and in identifiers.
 const FOLLOWERS: [&str; 26] = [
@@ -63,6 +64,54 @@ pub fn is_key_like(text: &str) -> bool {
     has_lowercase(text) && has_uppercase(text) && oddness(text) >= enough
 }
 
+/// Whether `text` is drawn throughout, signs and all. Such a text is no word, code or template,
+/// whichever of their marks it happens to hold.
+pub fn is_scrambled(text: &str) -> bool {
+    text.len() >= 8 && evidence(text) >= 8 + text.len() as i32 / 2
+}
+
+/// By how many bits a generator is likelier to have written `text` than a person or a program is.
+/// Each generated character adds about three, and each of code or prose takes about two away.
+pub fn evidence(text: &str) -> i32 {
+    let (mut written, mut kinds, mut last) = (0, 0, 0);
+    for byte in text.bytes() {
+        let index = usize::from(byte.wrapping_sub(b' '));
+        let Some(kind) = KINDS.get(index) else { return 0 };
+        written += i32::from(BITS[last][index]);
+        (kinds, last) = (kinds | kind, index);
+    }
+    written - DRAWN_QUARTER_BITS[usize::from(kinds)] * text.len() as i32 / 4
+}
+
+/// For each printable character, how many bits each that follows it costs in real source.
+static BITS: [[u8; 95]; 95] = {
+    let (mut bits, mut at) = ([[0; 95]; 95], 0);
+    while at < 95 * 95 {
+        let digit = PAIRS.as_bytes()[at / 95 * (PAIRS.len() / 95) + at % 95];
+        bits[at / 95][at % 95] = if digit > b'9' { digit - b'a' + 10 } else { digit - b'0' };
+        at += 1;
+    }
+    bits
+};
+
+/// A bit each for small letters, capitals, and the signs that no key has.
+static KINDS: [u8; 95] = {
+    let (mut kinds, mut at) = ([0; 95], 0);
+    while at < 95 {
+        kinds[at] = match at as u8 + b' ' {
+            b'a'..=b'z' => 1,
+            b'A'..=b'Z' => 2,
+            b'0'..=b'9' | b'+' | b'/' | b'=' | b'-' | b'_' => 0,
+            _ => 4,
+        };
+        at += 1;
+    }
+    kinds
+};
+
+/// What a character costs when it is drawn from digits and those kinds: alphabets of 40 to 90.
+const DRAWN_QUARTER_BITS: [i32; 8] = [21, 21, 21, 24, 23, 23, 23, 26];
+
 pub fn is_hex(text: &str) -> bool {
     let digits = text.strip_prefix("0x").unwrap_or(text);
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -79,9 +128,6 @@ pub fn is_uuid(text: &str) -> bool {
 /// The percentage of neighbouring characters that words don't have: about 80 for generated text,
 /// and under 25 for identifiers.
 pub fn oddness(text: &str) -> usize {
-    if is_digits(text) {
-        return 0;
-    }
     let bytes = text.as_bytes();
     let (mut odd, mut pairs) = (0, 0);
     for (at, pair) in bytes.windows(2).enumerate() {

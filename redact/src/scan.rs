@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::labelled::{self, Labels};
 use crate::rules::{self, Call, Command, Strength};
 use crate::search::Search;
-use crate::{Finding, MASK, addresses, commands, known, numbers, private_keys, tokens};
+use crate::{Finding, MASK, addresses, alone, commands, known, numbers, private_keys, tokens};
 
 #[derive(Clone, Copy)]
 enum Trigger {
@@ -19,6 +19,8 @@ enum Trigger {
     Url,
     EscapedAtSign,
     Manifest,
+    TerraformResult,
+    WebKey,
 }
 
 static TRIGGERS: LazyLock<Search<Trigger>> = LazyLock::new(|| {
@@ -28,6 +30,8 @@ static TRIGGERS: LazyLock<Search<Trigger>> = LazyLock::new(|| {
     };
     add("%40", Trigger::EscapedAtSign);
     add("kind: secret", Trigger::Manifest);
+    add("\"result\":", Trigger::TerraformResult);
+    add("\"kty\"", Trigger::WebKey);
     add(rules::LABEL_STEMS, Trigger::Label);
     add(rules::PRIVATE_KEY_MARKS, Trigger::PrivateKey);
     add(rules::PASSWORD_READERS, Trigger::Pipe);
@@ -44,8 +48,8 @@ pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
     known::find(text, known, &mut found);
 
     let mut labels = Labels::default();
-    // Where the last finding and the last manifest ended: nothing inside them is read twice.
-    let (mut covered, mut manifest_end) = (0..0, 0);
+    // Where the last finding, manifest and web key ended: nothing inside them is read twice.
+    let (mut covered, mut manifest_end, mut web_key_end) = (0..0, 0, 0);
     let mut accounts = Vec::new();
     TRIGGERS.each(text, |word, trigger| {
         let count = found.len();
@@ -65,6 +69,11 @@ pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
                     .last()
                     .is_some_and(|last: &Range<usize>| last.contains(&word.start)) => {}
             Trigger::EscapedAtSign => found.extend(addresses::at_sign(text, word)),
+            Trigger::TerraformResult => found.extend(labelled::terraform_result(text, word)),
+            Trigger::WebKey if word.start < web_key_end => {}
+            Trigger::WebKey => {
+                web_key_end = private_keys::web_key(text, web_key_end, word, &mut found)
+            }
             Trigger::Manifest if word.start < manifest_end => {}
             Trigger::Manifest => {
                 manifest_end = labelled::manifest(text, manifest_end, word, &mut found);
@@ -82,6 +91,8 @@ pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
     }
     numbers::find(text, &mut found);
     found.retain(|finding| !is_in_mask(text, finding));
+    let mut found = crate::disjoint(found);
+    found.extend(alone::find(text, &found));
     crate::disjoint(found)
 }
 

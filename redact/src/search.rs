@@ -72,3 +72,31 @@ fn hash(bytes: &[u8; 4]) -> usize {
     let folded = u32::from_le_bytes(*bytes) | 0x0020_2020;
     (folded.wrapping_mul(0x9e37_7900) >> (32 - HASH_BITS)) as usize
 }
+
+/// The next run at `from` or later of `least` bytes or more that pass `is_inside`. That should have
+/// no branches, so that the compiler tests many bytes at once.
+#[inline]
+pub fn next_run(
+    bytes: &[u8],
+    mut from: usize,
+    least: usize,
+    is_inside: impl Fn(u8) -> bool,
+) -> Option<Range<usize>> {
+    while let Some(block) = bytes[from..].first_chunk::<BLOCK>() {
+        let flags = block.map(|byte| u8::from(is_inside(byte)));
+        // The multiplication gathers the low bits of eight bytes into the highest byte.
+        let eight =
+            |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let inside = flags.as_chunks().0.iter().rfold(0, |bits, flags| bits << 8 | eight(flags));
+        let starts = (1..least).fold(inside, |starts, shift| starts & inside >> shift);
+        if starts != 0 {
+            from += starts.trailing_zeros() as usize;
+            break;
+        }
+        from += BLOCK + 1 - least;
+    }
+    let mut runs = bytes[from..].split(|byte| !is_inside(*byte));
+    let run = runs.find(|run| run.len() >= least)?;
+    let start = run.as_ptr().addr() - bytes.as_ptr().addr();
+    Some(start..start + run.len())
+}

@@ -90,7 +90,7 @@ pub fn is_wide(c: char) -> bool {
     c >= '\u{2000}'
 }
 
-/// Whether no word goes on at `at`. An escape such as `\n`, `%20` or a terminal colour ends one.
+/// Whether no word goes on at `at`. An escape such as `\n`, `%20` or `\e[0m` ends one.
 pub fn starts_word(text: &str, at: usize) -> bool {
     match &text.as_bytes()[..at] {
         [.., b'\\', b'n' | b'r' | b't'] => true,

@@ -6,6 +6,7 @@ use crate::Finding;
 use crate::judge::is_placeholder;
 use crate::randomness::{is_hex, is_key_like, is_random, oddness};
 use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
+use crate::search::next_run;
 use crate::text::*;
 
 /// Every token has this many characters of [`is_core`] in a row, which little else has.
@@ -53,7 +54,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
     // How far runs were looked for, and how far tokens were.
     let (mut done, mut tried) = (0, 0);
-    while let Some(core) = next_core(bytes, done) {
+    while let Some(core) = next_run(bytes, done, CORE, is_core) {
         done = core.end;
         if is_worded(&text[core.clone()]) {
             continue;
@@ -86,24 +87,6 @@ fn is_core(byte: u8) -> bool {
         | (byte == b'-')
         | (byte == b'+')
         | (byte == b'~')
-}
-
-/// The next long run at `from` or later.
-fn next_core(bytes: &[u8], from: usize) -> Option<std::ops::Range<usize>> {
-    let (blocks, _) = bytes[from..].as_chunks::<CORE>();
-    // `run` counts the core bytes that end the blocks before.
-    let (mut at, mut run) = (from, 0);
-    for block in blocks {
-        let mut gaps = [0; CORE];
-        gaps.iter_mut().zip(block).for_each(|(gap, byte)| *gap = u8::from(!is_core(*byte)));
-        let gaps = u128::from_le_bytes(std::hint::black_box(gaps));
-        if run + gaps.trailing_zeros() as usize / 8 >= CORE {
-            break;
-        }
-        (at, run) = (at + CORE, gaps.leading_zeros() as usize / 8);
-    }
-    let end = at + bytes[at..].iter().take_while(|byte| is_core(**byte)).count();
-    (end - at + run >= CORE).then_some(at - run..end)
 }
 
 /// Whether the run is a name or a path, as most long ones are.

@@ -1,5 +1,7 @@
 //! Where a value starts and ends, quoted or bare.
 
+use crate::judge::{is_password_like, is_token};
+use crate::randomness::{evidence, oddness};
 use crate::text::*;
 
 /// How much of a value is read before it is judged. One that is accepted is then read to its end.
@@ -18,6 +20,7 @@ pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
         Some((inside, closer)) => quoted(text, at, inside, closer),
         None => {
             let bare = bare(ahead(text, at, SAMPLE));
+            let bare = drawn(text, at).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
             (!bare.is_empty()).then_some(Value { text: bare, is_quoted: false })
         }
     }
@@ -89,7 +92,8 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
             // SQL doubles a quote to keep it.
             let is_doubled = !value.is_empty()
                 && closer == "'"
-                && (after.starts_with(closer) || value.ends_with(closer));
+                && (after.starts_with(closer)
+                    || value.ends_with(closer) && !value.ends_with("\\'"));
             if !is_doubled || after.len() == closer.len() {
                 // A string that is itself quoted, for a build script to paste into code.
                 let inner = value.strip_prefix("\\\"").and_then(|inner| inner.strip_suffix("\\\""));
@@ -100,6 +104,41 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
     }
     let unclosed = bare(ahead(inside, 0, SAMPLE));
     (!unclosed.is_empty()).then_some(Value { text: unclosed, is_quoted: false })
+}
+
+/// The generated password at `at`, whose signs are its own and no syntax.
+pub fn drawn(text: &str, at: usize) -> Option<&str> {
+    let is_inside = |byte: u8| byte.is_ascii_graphic() && !b"\"'`\\".contains(&byte);
+    let word = Some(leading(ahead(text, at, SAMPLE - 8), is_inside)).filter(|it| it.len() >= 12)?;
+    if is_token(word) || evidence(word) < 0 {
+        return None;
+    }
+    let is_end = |&(at, sign): &(usize, &str)| {
+        let next = &word[at + 1..];
+        let name = leading(next, |byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+        let is_worded = words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
+            || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(name));
+        match sign {
+            "<" => next.starts_with('/') && next.contains('>'),
+            _ => {
+                next.starts_with("amp;")
+                    || (is_worded && next[name.len()..].starts_with(['=', ':']))
+            }
+        }
+    };
+    let end = word.match_indices(['&', ';', ',', '<']).find(is_end);
+    let mut word = word[..end.map_or(word.len(), |(at, _)| at)].trim_end_matches(['.', ',', ';']);
+    let before = line_behind(text, at, 80);
+    for (open, close) in [('{', '}'), ('[', ']'), ('(', ')')] {
+        if before.matches(open).count() > before.matches(close).count() {
+            word = word.trim_end_matches(close);
+        }
+    }
+    // What follows `&foo=` in a query is no more drawn for standing beside a token.
+    let is_query = before.contains('?') && before.ends_with('=');
+    (!is_query && is_password_like(word)).then_some(word)
 }
 
 /// The value that opens `rest`. A sign ends it only where syntax goes on, since passwords have signs.

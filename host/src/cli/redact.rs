@@ -1,11 +1,21 @@
-//! `askback redact`: a text with its secrets masked.
+//! `askback redact`: a text with its secrets masked, as it comes.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::{Duration, Instant};
 
-use crate::input::Input;
+use anyhow::Context;
+use askback_redact::Stream;
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::input;
 use crate::settings::Settings;
+
+/// How long a line waits for the lines after it, which may show it to be a secret.
+const PATIENCE: Duration = Duration::from_millis(100);
+const PIECE_BYTES: usize = 256 << 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,19 +24,59 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: &Settings) -> anyhow::Result<ExitCode> {
-    let input = Input::read(args.file.as_deref())?;
-    let text = input.text()?;
-    // Such a file is valid UTF-8 too, and would be printed with every secret in it.
-    anyhow::ensure!(
-        !text.bytes().take(2).any(|byte| byte == 0),
-        "the input is binary, or UTF-16 without a byte order mark; save it as UTF-8"
-    );
-    let findings = askback_redact::find_with(&text, &settings.model.known_secrets());
-    let bom = Some("\u{feff}").filter(|bom| input.bytes.starts_with(bom.as_bytes()));
-    let mut stdout = BufWriter::new(std::io::stdout().lock());
-    for piece in bom.into_iter().chain(askback_redact::masked_pieces(&text, &findings)) {
-        stdout.write_all(piece.as_bytes())?;
+    let (name, input) = input::open(args.file.as_deref())?;
+    let (pieces, known) = (read_aside(input), settings.model.known_secrets());
+    let (mut stream, mut stdout) = (Stream::new(&known), io::stdout().lock());
+    let mut due = None::<Instant>;
+    loop {
+        let piece = match due {
+            Some(due) => pieces.recv_timeout(due - Instant::now()),
+            None => pieces.recv().map_err(RecvTimeoutError::from),
+        };
+        let is_over = matches!(piece, Err(RecvTimeoutError::Disconnected));
+        let masked = match piece {
+            Ok(piece) => {
+                let masked = stream.push(&piece.with_context(|| format!("cannot read {name}"))?);
+                due = due.filter(|_| masked.is_empty()).or(Some(Instant::now() + PATIENCE));
+                masked
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                due = None;
+                stream.pause()
+            }
+            Err(RecvTimeoutError::Disconnected) => stream.finish(),
+        };
+        match stdout.write_all(&masked).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+            Ok(()) if !is_over => {}
+            _ => return Ok(ExitCode::SUCCESS),
+        }
     }
-    stdout.flush()?;
-    Ok(ExitCode::SUCCESS)
+}
+
+/// Reads on a thread of its own, so that a pause in the input can be noticed.
+fn read_aside(input: Box<dyn Read + Send>) -> Receiver<io::Result<Vec<u8>>> {
+    let (sender, pieces) = sync_channel(4);
+    let read = move |send: &dyn Fn(Vec<u8>)| {
+        let mut input = BufReader::new(input);
+        let is_marked = matches!(
+            input.fill_buf()?,
+            [0xfe, 0xff, ..] | [0xff, 0xfe, 1.., ..] | [0xff, 0xfe, 0, 1.., ..]
+        );
+        let mut input: Box<dyn Read> =
+            if is_marked { Box::new(DecodeReaderBytes::new(input)) } else { Box::new(input) };
+        let mut piece = vec![0; PIECE_BYTES];
+        loop {
+            match input.read(&mut piece)? {
+                0 => return Ok(()),
+                length => send(piece[..length].to_vec()),
+            }
+        }
+    };
+    std::thread::spawn(move || {
+        if let Err(error) = read(&|piece| _ = sender.send(Ok(piece))) {
+            _ = sender.send(Err(error));
+        }
+    });
+    pieces
 }

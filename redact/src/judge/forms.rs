@@ -1,7 +1,7 @@
 //! The forms that secrets have, from a chosen word to a generated key.
 
-use super::{Tie, is_expression, is_identifier, is_secret};
-use crate::randomness::{is_hex, is_key_like, is_random, oddness};
+use super::{Tie, is_identifier, is_secret};
+use crate::randomness::{is_hex, is_key_like, is_random, is_scrambled, oddness};
 use crate::rules::*;
 use crate::text::*;
 
@@ -18,17 +18,14 @@ pub fn is_chosen(value: &str) -> bool {
     if is_digits(value) {
         return value.len() >= 4;
     }
-    let is_worded = !has_digit(value) && oddness(value) < 42;
     let is_constant = value.contains('_') && !has_lowercase(value) && oddness(value) < 35;
-    let names_secret = words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
-        && !words(value).any(|word| BOASTS.has(word))
-        && !value.contains(['!', '@', '#', '$']);
-    let is_code = value.contains(['.', '(', '[', '|']) && is_expression(value);
-    !(NOT_VALUES.has(value.trim_end_matches([':', '?', '.']))
-        || is_constant
-        || is_code
-        || is_technical(value)
-        || (is_worded && names_secret))
+    let word = value.trim_end_matches([':', '?', '.']);
+    !(NOT_VALUES.has(word) || SECRET_NOUNS.has(word) || is_constant || is_technical(value))
+}
+
+/// What a password generator gives, and an id, a digest or a regular expression is not.
+pub fn is_password_like(value: &str) -> bool {
+    !is_token(value) && is_scrambled(value) && !value.contains(['\\', '"'])
 }
 
 /// `SuperSecretPassword`, which no variable is called.
@@ -45,8 +42,11 @@ pub fn is_passphrase(value: &str) -> bool {
     let parts: Vec<&str> = value.split(' ').collect();
     let is_message = words(value).any(|word| MESSAGE_WORDS.has(word));
     let is_plain = |part: &&str| {
+        // Two words with capitals are more often a caption.
+        let capitals = usize::from(parts.len() > 2);
         part.len() >= 3
-            && part.bytes().all(|byte| byte.is_ascii_lowercase())
+            && part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.bytes().skip(capitals).all(|byte| byte.is_ascii_lowercase())
             && !SENTENCE_WORDS.has(part)
     };
     let is_odd = |part: &&str| is_digits(part) || (has_digit(part) && is_mixed(part));
@@ -68,9 +68,13 @@ pub fn is_plain_password(value: &str) -> bool {
             && words(value).count() >= 3
             && !words(value).any(|word| NOT_VALUES.has(word) || SECRET_NOUNS.has(word))
     };
+    // Fewer dots, or a last word such as `password`, make it a member of an object.
+    let is_dotted = value.matches('.').count() >= 2
+        && !words(value).last().is_some_and(|word| SECRET_NOUNS.has(word));
+    let joint = if is_dotted { b'.' } else { b'-' };
     value.len() >= 5
         && value.starts_with(|c: char| c.is_ascii_alphabetic())
-        && (value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && (value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == joint)
             || is_run_together())
         && (value.len() > 14 || !ENDINGS.iter().any(|ending| value.ends_with(ending)))
         && !value.split('-').any(|word| NOT_VALUES.has(word) && value.matches('-').count() < 2)

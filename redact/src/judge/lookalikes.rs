@@ -1,66 +1,102 @@
 //! What stands where a secret would, and is none.
 
-use super::forms::is_strong;
+use super::forms::{is_boast, is_strong};
 use crate::MASK;
-use crate::randomness::{is_key_like, oddness};
-use crate::rules::{FILE_TYPES, PLACEHOLDERS, POINTERS, SECRET_NOUNS};
+use crate::randomness::{is_hex, is_key_like, is_scrambled, oddness};
+use crate::rules::{FILE_TYPES, NAMESPACES, PLACEHOLDERS, POINTERS, SECRET_NOUNS};
 use crate::text::*;
+
+const TEMPLATES: [(&str, &str); 8] = [
+    ("${", "}"),
+    ("$(", ")"),
+    ("{{", "}}"),
+    ("#{", "}"),
+    ("%{", "}"),
+    ("%(", ")s"),
+    ("<%", "%>"),
+    ("<?", "?>"),
+];
+
+/// Whether all of `value` has a form that no generator gives but by a rare chance.
+pub fn is_plainly_no_secret(value: &str) -> bool {
+    is_blanked(value)
+        || is_variable(value)
+        || is_location(value)
+        || is_pattern(value)
+        || is_public_key(value)
+        || ["ENC[", "ENC("].iter().any(|cipher| value.starts_with(cipher))
+        // A key file's armour is its own label.
+        || value.starts_with("-----BEGIN")
+}
 
 /// A stand-in, such as `<token>`, `your-key-here`, `sk-xxxx` or `****`.
 pub fn is_placeholder(value: &str) -> bool {
-    let is_wrapped =
-        [("<", ">"), ("[", "]"), ("{", "}"), ("(", ")"), ("__", "__"), ("&lt;", "&gt;")]
-            .iter()
-            .any(|(open, close)| value.starts_with(open) && value.ends_with(close));
-    let is_blanked =
-        ["xxxxx", "XXXXX", "***", "…", "•••", MASK].iter().any(|blank| value.contains(blank));
-    // A key that is cut short after most of it still gives itself away.
-    let is_elided = value.find("...").is_some_and(|shown| shown < 20);
-    let is_filler =
-        value.bytes().all(|byte| b"xX0".contains(&byte) || !byte.is_ascii_alphanumeric());
-    let is_worded = || oddness(value) < 35;
-    // `ChangeMe123!` is somebody's password, and `your-s3-key` is not.
-    let is_invented = has_digit(value)
-        && (is_strong(value) || strip_folded(value, "your").is_none())
-        && !value.contains(' ');
-    let is_told = || !is_invented && words(value).any(|word| PLACEHOLDERS.has(word));
-    // The first word of `<set in CI>`.
-    let is_opened = value
-        .strip_prefix(['<', '['])
-        .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    is_blanked
-        || is_elided
-        || is_opened
-        || is_filler
-        || (is_wrapped && !is_strong(value) && !(has_digit(value) && is_key_like(value)))
-        || (is_worded() && is_told())
+    is_blanked(value) || (is_named_placeholder(value) && !is_scrambled(value))
 }
 
 /// A variable or a format field, which is filled in later.
 pub fn is_reference(value: &str) -> bool {
-    let is_variable = |name: &str| {
+    is_variable(value) || (holds_template(value) && !is_scrambled(value))
+}
+
+fn is_blanked(value: &str) -> bool {
+    ["xxxxx", "XXXXX", "****", "…", "•••", MASK].iter().any(|blank| value.contains(blank))
+        // A key that is cut short after most of it still gives itself away.
+        || value.find("...").is_some_and(|shown| shown < 20 && value.len() < 32)
+        || value.bytes().all(|byte| b"xX0".contains(&byte) || !byte.is_ascii_alphanumeric())
+}
+
+pub fn is_named_placeholder(value: &str) -> bool {
+    let is_wrapped =
+        [("<", ">"), ("[", "]"), ("{", "}"), ("(", ")"), ("__", "__"), ("&lt;", "&gt;")]
+            .iter()
+            .any(|(open, close)| value.starts_with(open) && value.ends_with(close));
+    // `ChangeMe123!` is somebody's password, and `your-s3-key` is not.
+    let is_invented = has_digit(value)
+        && (is_strong(value) || strip_folded(value, "your").is_none())
+        && !value.contains(' ');
+    // The first word of `<set in CI>`.
+    let is_opened = value
+        .strip_prefix(['<', '['])
+        .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    is_opened
+        || value.contains("***")
+        || (is_wrapped && !is_strong(value))
+        || (!is_invented && oddness(value) < 35 && words(value).any(|word| PLACEHOLDERS.has(word)))
+}
+
+/// `${NAME}`, `$NAME`, `%NAME%` or `%s`, and nothing more.
+fn is_variable(value: &str) -> bool {
+    let is_name_path = |name: &str| {
         let path = |byte| is_name(byte) || b".:[]'\">/".contains(&byte);
-        let is_worded = !has_lowercase(name) || !has_digit(name) || name.contains(['_', '.']);
+        let is_one_case = !has_lowercase(name) || !has_uppercase(name);
         name.bytes().all(path)
-            && is_worded
-            && (oddness(name) < 50 || name.len() < 8 || name.contains('_'))
+            && match is_scrambled(name) {
+                true => is_one_case && name.contains(['_', '.']),
+                false => !has_lowercase(name) || !has_digit(name) || name.contains(['_', '.']),
+            }
     };
-    let is_field = || {
-        value.split_once('{').and_then(|(_, rest)| rest.split_once('}')).is_some_and(|(name, _)| {
-            name.bytes().all(|byte| is_name(byte) || b".:?[]'()!".contains(&byte))
-                && oddness(name) < 40
-        })
-    };
-    let is_format = value.len() <= 4 || value.starts_with("%(") || value.ends_with("%s");
-    ["${", "$(", "{{", "#{", "<%", "<?", "%{"].iter().any(|open| {
-        value.split_once(open).is_some_and(|(head, _)| {
-            head.is_empty() || !is_strong(value) || value.ends_with(['}', ')'])
-        })
-    }) || value.strip_prefix(['$', '@', ':']).is_some_and(is_variable)
+    TEMPLATES.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close))
+        || value.strip_prefix(['$', '@', ':']).is_some_and(is_name_path)
         || value
             .strip_prefix('%')
-            .is_some_and(|name| is_format || name.strip_suffix('%').is_some_and(is_variable))
-        || is_field()
+            .is_some_and(|name| name.len() <= 3 || name.strip_suffix('%').is_some_and(is_name_path))
+}
+
+/// Whether a part of `value` is filled in later.
+pub fn holds_template(value: &str) -> bool {
+    let field = value.split_once('{').and_then(|(_, rest)| rest.split_once('}'));
+    TEMPLATES.iter().any(|(open, _)| value.contains(open))
+        || (value.starts_with('%') && value.ends_with("%s"))
+        || field.is_some_and(|(name, _)| {
+            name.bytes().all(|byte| is_name(byte) || b".:?[]'()!".contains(&byte))
+        })
+}
+
+/// Even where a literal is expected, this fetches the value: `process.env.KEY`, `getenv("KEY")`.
+pub fn is_lookup(value: &str) -> bool {
+    let has_namespace = value.split_once('.').is_some_and(|(first, _)| NAMESPACES.has(first));
+    (has_namespace || value.contains(['(', '[', '|'])) && is_expression(value)
 }
 
 /// A regular expression or a validation rule.
@@ -106,23 +142,16 @@ pub fn is_expression(value: &str) -> bool {
         .iter()
         .any(|sign| value.contains(sign));
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
-    if runs.any(|run| run.len() >= 32 && oddness(run) >= 50) && !value.contains('(') {
+    if runs.any(|run| run.len() >= 32 && is_hex(run)) && !value.contains('(') {
         return false;
     }
     if has_operator || value.starts_with("this.") || value.starts_with("self.") {
-        return !(is_strong(value) && is_key_like(value));
+        return true;
     }
     if value.contains(['(', ')', '[', ']', '{', '}', '<', '>']) {
-        // Generated passwords have brackets too, but no name before them.
-        let callee = leading(value.trim_start_matches(['*', '&', ')']), |byte| {
-            is_name(byte) || b".$".contains(&byte)
-        });
-        let is_applied = callee.len() >= 5 && (oddness(callee) < 50 || callee.contains(['.', '_']));
-        let is_open_ended = is_strong(value)
-            && value.ends_with(char::is_alphanumeric)
-            && !value.contains(['.', '_']);
-        return (is_applied && !is_open_ended)
-            || !(is_strong(value) || (value.len() >= 10 && is_key_like(value)));
+        // `Summer(2024)!x` is somebody's password.
+        let is_open_ended = value.ends_with(char::is_alphanumeric) && !value.contains(['.', '_']);
+        return !(is_strong(value) && is_open_ended);
     }
     let path = value
         .trim_start_matches(['&', '*', '!', '#', '-', '+', '.', '_', '\\'])
@@ -152,7 +181,9 @@ pub fn is_expression(value: &str) -> bool {
         [] => true,
     };
     is_constant
-        || (is_worded && (is_member || names_secret || !(has_digit(path) || path.contains('$'))))
+        || (is_worded
+            && !is_boast(path)
+            && (is_member || names_secret || !(has_digit(path) || path.contains('$'))))
 }
 
 /// Several words joined as in a name, such as `utf8_string` or `Capabilities2026Schema`.

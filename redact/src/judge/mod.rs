@@ -5,7 +5,7 @@ mod lookalikes;
 
 pub use self::forms::*;
 pub use self::lookalikes::*;
-use crate::randomness::{is_key_like, is_uuid, oddness};
+use crate::randomness::{is_key_like, is_scrambled, is_uuid, oddness};
 use crate::rules::Strength;
 use crate::text::is_digits;
 
@@ -24,17 +24,32 @@ pub enum Tie {
 
 /// The stronger the label and the tie, the less the value has to look like a secret by itself.
 pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
-    let fits = match (strength, tie) {
-        _ if value.len() < 3 => false,
+    if value.len() < 3 || !fits(value, strength, tie) || is_plainly_no_secret(value) {
+        return false;
+    }
+    let is_lookalike = || {
+        is_named_placeholder(value)
+            || holds_template(value)
+            || if tie == Tie::Literal { is_lookup(value) } else { is_expression(value) }
+    };
+    is_scrambled(value) || !is_lookalike()
+}
+
+fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
+    match (strength, tie) {
         (Strength::Code, _) => {
             tie > Tie::Near && is_digits(value) && (3..=8).contains(&value.len())
         }
         (Strength::Login | Strength::Mnemonic | Strength::Number, _) => false,
         (Strength::Password, Tie::Near) if is_strong(value) && !value.contains(',') => true,
         (_, Tie::Near) => value.len() >= 20 && is_token(value) && is_key_like(value),
-        (Strength::Password | Strength::Secret, _) if is_boast(value) => {
-            return !is_reference(value);
+        (Strength::Password | Strength::Secret, Tie::Loose | Tie::Literal)
+            if is_scrambled(value) && !is_technical(value) =>
+        {
+            true
         }
+        (_, Tie::Literal) if value.len() >= 20 && is_password_like(value) => true,
+        (Strength::Password | Strength::Secret, _) if is_boast(value) => true,
         (Strength::Password, Tie::Literal) => is_chosen(value),
         (Strength::Password, Tie::Loose) => {
             is_mixed(value)
@@ -61,11 +76,5 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
         (Strength::Key, _) => {
             is_token(value) && is_generated(value, 16) && !is_uuid(value) && has_long_run(value)
         }
-    };
-    fits && !is_placeholder(value)
-        && !is_reference(value)
-        && !is_location(value)
-        && !is_pattern(value)
-        && !is_public_key(value)
-        && (tie == Tie::Literal || !is_expression(value))
+    }
 }

@@ -5,7 +5,7 @@ use super::label::Label;
 use super::{bare, placed};
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
-use crate::rules::{SCHEMES, Strength, WRAPPERS};
+use crate::rules::{SCHEMES, Strength, USERS, WRAPPERS};
 use crate::text::*;
 use crate::value::{self, Value, opening};
 
@@ -23,8 +23,14 @@ pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
     // A file's name in grep's output, or the user in a URL.
     let folder = label.before().strip_suffix('/');
     let is_located = after.starts_with(':')
+        && !folder.is_some_and(follows_field)
         && folder.is_some_and(|path| path.ends_with(|c: char| c.is_ascii_graphic()) && path != "/");
-    if is_located || rest.starts_with("::") || rest.starts_with("://") {
+    // A generated password may start with what would make a longer operator.
+    let is_drawn = |rest: &str| value::drawn(label.text, offset(label.text, rest)).is_some();
+    if let Some(value) = after.strip_prefix('=').filter(|value| is_drawn(value)) {
+        assigned(label, value, ("=", true), found);
+        return true;
+    } else if is_located || rest.starts_with("::") || rest.starts_with("://") {
         return true;
     } else if let Some(operator) =
         OF_EXPRESSIONS.iter().chain(&OF_SETTINGS).find(|operator| rest.starts_with(**operator))
@@ -36,6 +42,13 @@ pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
     }
     found.extend(placed::find(label, closers, rest));
     found.len() > count
+}
+
+/// Whether the text ends as in `ID:admin`, which is no folder.
+fn follows_field(before: &str) -> bool {
+    let user = trailing(before, |byte| is_name(byte) || b"@.".contains(&byte));
+    let name = before[..before.len() - user.len()].trim_end().strip_suffix([':', '：', '=']);
+    name.is_some_and(|name| !name.is_ascii() || USERS.has(last_word(name)))
 }
 
 /// What closes the label's own quotes, brackets or emphasis.
@@ -122,9 +135,6 @@ pub fn past_type(rest: &str) -> Option<&str> {
 /// Past the call in `String::from("…")` or `[]byte("…")`.
 fn past_wrapper(rest: &str) -> Option<&str> {
     let rest = rest.strip_prefix("new ").unwrap_or(rest);
-    if let Some(secure) = strip_folded(rest.trim_start_matches('('), "ConvertTo-SecureString ") {
-        return Some(secure.strip_prefix("-String ").unwrap_or(secure));
-    }
     let callee =
         leading(ahead(rest, 0, 40), |byte| is_alphanumeric(byte) || b"_.:[]".contains(&byte));
     let inside = rest[callee.len()..].strip_prefix('(')?;

@@ -3,8 +3,8 @@
 use super::label::Label;
 use crate::Finding;
 use crate::judge::{Tie, is_identifier, is_passphrase, is_plain_password};
-use crate::randomness::is_hex;
-use crate::rules::{PROGRAMS, Strength};
+use crate::randomness::{is_hex, is_scrambled};
+use crate::rules::{DECLARATIONS, PROGRAMS, Strength};
 use crate::text::*;
 use crate::value::{SAMPLE, Value};
 
@@ -35,6 +35,12 @@ pub fn judge<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Opt
     if line.is_one_value() {
         value.text = line.rest.trim_end_matches([',', ';']);
     }
+    // No sentence or statement ends here, so these signs are the password's.
+    let signs = leading(value.after(label.text), |byte| b".,;".contains(&byte));
+    let is_last = value.text.len() + signs.len() == line.rest.len();
+    if line.is_opened && is_scrambled(value.text) && (is_last || (is_tight && signs != ";")) {
+        value.text = &label.text[offset(label.text, value.text)..span(label.text, signs).end];
+    }
     label.judge(value, line.tie(label, value)?)
 }
 
@@ -60,7 +66,10 @@ impl Line<'_> {
     fn tie(&self, label: &Label, value: Value) -> Option<Tie> {
         let (name, word, after) = (label.name(), value.text, value.after(label.text));
         let is_type = after.starts_with(" = ");
-        let is_operand = after.starts_with([',', ';', ')']) && is_identifier(word);
+        let is_statement = DECLARATIONS.has(last_word(label.before()))
+            || (label.before().starts_with("  ") && word.starts_with(char::is_lowercase));
+        let is_assigned = is_statement && label.after().starts_with(" = ");
+        let is_operand = (is_assigned || after.starts_with([',', ';', ')'])) && is_identifier(word);
         // A bare `key` before a digest is a cache's or a map's.
         let is_digest =
             label.strength == Strength::Key && [40, 64].contains(&word.len()) && is_hex(word);

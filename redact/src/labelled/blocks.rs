@@ -1,4 +1,4 @@
-//! One label over many values: cookie headers, table columns and Kubernetes secrets.
+//! Values whose label is far from them: cookie headers, SQL rows, Kubernetes and Terraform.
 
 use std::ops::Range;
 
@@ -43,69 +43,6 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
         at = offset(label.text, next.strip_prefix(' ').unwrap_or(next));
     }
     found.len() > count
-}
-
-/// If `label` heads a column of CSV or of a drawn table: the secrets under each such heading.
-/// Gives the end of what was read.
-pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
-    let text = label.text;
-    let cell_edge =
-        |side: &str| side.chars().find(|c| !" \"*`".contains(*c)).filter(|c| ",|\t;".contains(*c));
-    let left = text[..label.range.start]
-        .chars()
-        .rev()
-        .take(24)
-        .find(|c| !c.is_alphanumeric() && !" \"*`".contains(*c));
-    let right = line_ahead(text, label.range.end, 24);
-    let Some(separator) = cell_edge(right)
-        .or(left.filter(|c| ",\t;".contains(*c) && right.trim_matches('"').is_empty()))
-    else {
-        return 0;
-    };
-    let start = label.range.start - line_behind(text, label.range.start, LONGEST_ROW).len();
-    let header = line_ahead(text, start, LONGEST_ROW);
-    let is_heading = |cell: &str| {
-        let is_padded = separator != '|' && cell.starts_with(' ');
-        !is_padded
-            && cell.trim().len() <= 32
-            && cell.chars().all(|c| c.is_alphanumeric() || " _-\"*`\u{feff}".contains(c))
-    };
-    let mut end = start + header.len();
-    if !header.split(separator).all(is_heading) || (separator != '|' && header.ends_with(separator))
-    {
-        return end;
-    }
-    let labels: Vec<Option<(&str, Strength)>> = (header.split(separator))
-        .map(|cell| {
-            let range = span(text, cell.trim_matches([' ', '"', '*', '`']));
-            let named =
-                Label::of_name(text, range.clone()).map(|named| (named.kind, named.strength));
-            named.or(range.contains(&label.range.start).then_some((label.kind, label.strength)))
-        })
-        .collect();
-    while let Some(next) = ["\r\n", "\n", "\r"].iter().find_map(|gap| text[end..].strip_prefix(gap))
-    {
-        let row = line_ahead(next, 0, LONGEST_ROW);
-        let is_rule = row.starts_with(['+', '-']) && row.bytes().all(|byte| b"+-=".contains(&byte));
-        if !is_rule && row.split(separator).count() != labels.len() {
-            break;
-        }
-        for (cell, (kind, strength)) in
-            row.split(separator).zip(&labels).filter_map(|(cell, label)| Some((cell, (*label)?)))
-        {
-            let value = cell.trim_matches([' ', '"', '`']);
-            let is_number = strength == Strength::Number
-                && value.bytes().filter(u8::is_ascii_digit).count() >= 7
-                && !value.contains(char::is_alphabetic);
-            if is_number {
-                found.push(Finding::personal(kind, span(text, value)));
-            } else if is_secret(value, strength, Tie::Beside) {
-                found.push(Finding::credential(kind, span(text, value)));
-            }
-        }
-        end = span(text, row).end;
-    }
-    end
 }
 
 /// If `label` is a column of an SQL `INSERT`: its values.
@@ -153,4 +90,15 @@ pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Fin
         }
     }
     end
+}
+
+/// What `random_password` made, in a state file. Its sorted neighbours tell it from other results.
+pub fn terraform_result(text: &str, name: Range<usize>) -> Option<Finding> {
+    let value = value::read(text, offset(text, skip_blanks(&text[name.end..])))?;
+    let range = value.range(text);
+    let before = behind(text, name.start, LONGEST_ROW);
+    let is_made = ahead(text, range.end, 40).contains("\"special\"")
+        || ["\"override_special\"", "\"random_password\""].iter().any(|it| before.contains(it));
+    (is_made && value.is_quoted && is_secret(value.sample(), Strength::Password, Tie::Loose))
+        .then(|| Finding::credential("password", range))
 }

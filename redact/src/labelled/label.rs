@@ -64,9 +64,7 @@ impl<'a> Label<'a> {
         let is_variable = name.contains('_') && !has_lowercase(name);
         let is_qualifiable =
             ["key", "token", "pass", "pw"].iter().any(|w| word.eq_ignore_ascii_case(w));
-        let follows_user = || {
-            words(behind(text, range.start, 32)).any(|word| strip_folded(word, "user").is_some())
-        };
+        let follows_user = || words(behind(text, range.start, 32)).any(|word| USERS.has(word));
         let strength = match strength {
             Strength::Number | Strength::Mnemonic | Strength::Login | Strength::Code
                 if is_followed =>
@@ -111,6 +109,10 @@ impl<'a> Label<'a> {
         &self.text[self.range.clone()]
     }
 
+    pub fn is_weak(&self) -> bool {
+        matches!(self.strength, Strength::Key | Strength::Token)
+    }
+
     /// The line before the label, from a little way.
     pub fn before(&self) -> &'a str {
         line_behind(self.text, self.range.start, 64)
@@ -123,8 +125,16 @@ impl<'a> Label<'a> {
 
     /// The finding for `value`, if it is a secret when it is tied so to this label.
     pub fn judge(&self, value: Value, tie: Tie) -> Option<Finding> {
-        is_secret(value.sample(), self.strength, tie)
+        (is_secret(value.sample(), self.strength, tie) && !self.is_echoed_by(value.sample()))
             .then(|| Finding::credential(self.kind, value.range(self.text)))
+    }
+
+    /// `ACCESS_TOKEN = "access_token"` names a field.
+    fn is_echoed_by(&self, value: &str) -> bool {
+        let is_in_name = |word: &str| words(self.name()).any(|own| own.eq_ignore_ascii_case(word));
+        value.bytes().all(|byte| is_name(byte) || byte == b'.')
+            && words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
+            && words(value).all(is_in_name)
     }
 }
 

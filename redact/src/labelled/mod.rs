@@ -6,11 +6,15 @@ mod blocks;
 mod label;
 mod placed;
 mod prose;
+mod recited;
+mod sentence;
+mod tables;
 
 use std::ops::Range;
 
-pub use self::blocks::manifest;
+pub use self::blocks::{manifest, terraform_result};
 use self::label::Label;
+pub use self::tables::last_heading;
 use crate::Finding;
 use crate::rules::Strength;
 
@@ -47,15 +51,15 @@ impl Labels {
     fn read(&mut self, label: &Label, found: &mut Vec<Finding>) {
         let count = found.len();
         match label.strength {
-            Strength::Number => found.extend(prose::number(label)),
-            Strength::Mnemonic => found.extend(prose::mnemonic(label)),
-            Strength::Login => found.extend(prose::login(label)),
+            Strength::Number => found.extend(recited::number(label)),
+            Strength::Mnemonic => found.extend(recited::mnemonic(label)),
+            Strength::Login => found.extend(recited::login(label)),
             _ => {
                 if blocks::cookies(label, found) {
                     return;
                 }
                 if label.kind == "credential" {
-                    found.extend(prose::login(label));
+                    found.extend(recited::login(label));
                 }
                 if found.len() == count && !assignment::read(label, found) {
                     prose::after(label, found);
@@ -65,7 +69,7 @@ impl Labels {
             }
         }
         if found.len() == count && label.range.start >= self.table_end {
-            self.table_end = blocks::columns(label, found);
+            self.table_end = tables::columns(label, found);
         }
     }
 }

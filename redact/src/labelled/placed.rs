@@ -84,12 +84,14 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
                     .iter()
                     .any(|verb| word.eq_ignore_ascii_case(verb))
             });
+            // Of several arguments, the first says whose password it is.
+            let is_first_of_many = method.contains('_') && value::arguments(inside).count() > 1;
             let is_literal = is_setter && label.strength == Strength::Password;
             let tie = if is_literal { Tie::Literal } else { Tie::Beside };
-            (inside, if is_lookup { Tie::Near } else { tie })
+            (inside, if is_lookup || is_first_of_many { Tie::Near } else { tie })
         }
         _ if closers.ends_with(['"', '\'']) => {
-            let is_first = label.before().trim_end_matches(['"', '\'', '\\']).ends_with('(');
+            let is_first = label.before().trim_end_matches(['"', '\'', '\\', ' ']).ends_with('(');
             let callee = words(label.before()).last().filter(|_| is_first);
             let tie = match callee.map(|callee| STORES.has(callee)) {
                 Some(true) => Tie::Literal,

@@ -7,6 +7,10 @@ pub use self::words::*;
 /// The shapes of issuers' tokens. The file explains its columns.
 pub const TOKENS: &str = include_str!("tokens.txt");
 
+/// A row for each printable character, and in it a hex digit for each that may follow: the bits of
+/// surprise at that pair in open-source Python, JavaScript, Rust and Markdown. See `examples/pairs.rs`.
+pub const PAIRS: &str = include_str!("pairs.txt");
+
 /// Kinds that are the public half of a pair, so that a generated word after one is the other half.
 pub const PAIRED_SUFFIXES: [&str; 2] = ["-access-key", "twilio-key"];
 
@@ -33,6 +37,9 @@ pub const WEBHOOKS: &[(&str, &str)] = &[
     ("api.vercel.com", "/integrations/deploy/"),
     ("events.pagerduty.com", "/integration/"),
     ("hc-ping.com", "/"),
+    ("thingsboard.cloud", "/api/v1/"),
+    ("thingsboard.io", "/api/v1/"),
+    (".logic.azure.com:443", "&sig="),
     (".infura.io", "/v3/"),
     (".alchemy.com", "/v2/"),
     (".quiknode.pro", "/"),
@@ -120,7 +127,7 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ("?code=|&code=|, response=", "token", Strength::Key),
     ("snmp-server community|rocommunity", "password", Strength::Password),
     ("access code|activation code|recovery code|backup code", "password", Strength::Token),
-    ("api_hash|sonar.login", "key", Strength::Key),
+    ("api_hash|sonar.login|cc_test_reporter_id|jenkins-crumb", "key", Strength::Key),
     ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
     ("tél|电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
     (
@@ -145,6 +152,8 @@ pub enum Flag {
     Glued,
     /// `-u user:secret`, with this between the two.
     Pair(char),
+    /// The first word that is no flag.
+    First,
     /// The last word of the command.
     Last,
 }
@@ -177,9 +186,12 @@ pub const COMMANDS: &[Command] = &[
     command("htpasswd", &["-b", "-bc", "-cb", "-nb", "-bB", "-Bb", "-nbB", "-Bbn"], Flag::Last),
     command("net user", &[""], Flag::Last),
     command("freerdp|xfreerdp", &["/p:"], Flag::Glued),
+    command("psexec|psexec.exe|psexec64|psexec64.exe", &["-p"], Flag::Value),
     command("codecov|doctl", &["-t"], Flag::Value),
     command("mc alias", &["set"], Flag::Last),
     command("snmpwalk|snmpget", &["-c", "-A", "-X"], Flag::Value),
+    command("convertto-securestring|vault operator unseal|vault unseal", &[""], Flag::First),
+    command("bao operator unseal|ngrok authtoken|add-authtoken", &[""], Flag::First),
     command("rabbitmqctl", &["add_user", "change_password"], Flag::Last),
 ];
 
@@ -204,7 +216,7 @@ pub const CALLS: &[Call] = &[
     call("credential(|credentials(|passwordauthentication(|authprovider(", 2, Strength::Password),
     call("login(|authenticate(|authenticator(|signin(|wifi.begin(", 2, Strength::Password),
     call("getconnection(|mysql_connect(|mysqli_connect(|new mysqli(", 3, Strength::Password),
-    call("new pdo(|new sequelize(", 3, Strength::Password),
+    call("new pdo(|new sequelize(|directoryentry(", 3, Strength::Password),
     call("jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(|createhmac(", 2, Strength::Secret),
     call("aes.encrypt(|aes.decrypt(", 2, Strength::Secret),
     call("hmac.new(|hmac256(|fernet(|aes.new(|secretkeyspec(|cookieparser(", 1, Strength::Secret),

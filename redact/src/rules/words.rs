@@ -11,8 +11,11 @@ pub static STRONG_QUALIFIERS: Words = Words::new(
 
 /// Before `pass`, these make it a password.
 pub static ACCOUNTS: Words = Words::new(
-    "db database mysql pg postgres redis mongo smtp mail email ftp ssh user proxy ldap login",
+    "db database mysql pg postgres redis mongo smtp mail email ftp ssh user proxy ldap login become sudo",
 );
+
+/// The label of an account's name. After it, `pw` or `pass` is a password.
+pub static USERS: Words = Words::new("user username userid name id uid login account email");
 
 /// Before `key`, `token` or `pass`, these make it something else.
 pub static HARMLESS_QUALIFIERS: Words = Words::new(
@@ -54,6 +57,12 @@ pub static PLACEHOLDERS: Words = Words::new(
 pub static SECRET_NOUNS: Words = Words::new(
     "password passwd passphrase pass pwd pw secret secrets token key apikey credential credentials
      creds auth authorization hash passwort kennwort senha contrase",
+);
+
+/// Before a dot, these start the path to a value that is kept elsewhere.
+pub static NAMESPACES: Words = Words::new(
+    "process os env environ import config conf cfg settings secrets var vars local data module self
+     this req request ctx context user account args options opts params props form credentials",
 );
 
 /// With one of these, such a name is the secret itself: `super-secret`.
@@ -134,7 +143,7 @@ pub static STORES: Words =
 pub static ID_PREFIXES: Words = Words::new(
     "sha md blake hash id req request resp response msg chatcmpl cmpl call toolu run thread file
      batch trace span job task evt event txn order user org cs pi pk phc pub public img image chunk
-     nonce etag build commit cache test tmp",
+     nonce etag build commit cache test tmp ghsa",
 );
 
 /// Parts of a prefix that mark a token, whatever its issuer.
@@ -146,6 +155,9 @@ pub static QUANTITIES: Words = Words::new(
     "id ids run job build order invoice tracking ticket issue size bytes length offset count total
      seed timestamp time ts version port pid inode value max min limit serial ref sequence hash",
 );
+
+/// Words that open a variable's declaration.
+pub static DECLARATIONS: Words = Words::new("let const var val mut auto final local string");
 
 /// Programs that a shell line runs after it has set a variable.
 pub static PROGRAMS: Words = Words::new(
@@ -178,3 +190,12 @@ pub static FILE_TYPES: Words = Words::new(
 
 /// Before a colon, these say where a secret is kept: `env:DB_PASSWORD`.
 pub static POINTERS: Words = Words::new("arn env file vault secret ref ssm urn classpath keyring");
+
+/// Shortly before a generated string, these say that it is no secret.
+pub static ID_NOUNS: Words = Words::new(
+    "id ids uid uuid guid ulid cuid cid identifier hash hashes digest checksum sha md blake commit
+     revision rev etag nonce fingerprint thumbprint integrity signature sig public pub pubkey address
+     request trace span job run build order invoice ticket transaction tx txid customer video document
+     doc sheet folder file cursor ref reference version serial base encoded decode image container
+     pod ssh rsa ecdsa",
+);

@@ -1,7 +1,7 @@
 //! The notation of the case files.
 //!
 //! A line is a case, and `#` opens a comment. `⟦…⟧` surrounds what must be masked, and nothing else
-//! may be. `⏎` is a line break and `⇥` a tab. `«alnum 32»` stands for seeded characters, so that
+//! may be. `⏎` is a line break, `⇥` a tab and `␛` an escape. `«alnum 32»` stands for seeded characters, so that
 //! no file holds anything that a scanner would take for a real key.
 
 use fastrand::Rng;
@@ -20,7 +20,12 @@ pub fn lines(file: &str) -> impl Iterator<Item = &str> {
 
 pub fn expand(line: &str, random: &mut Rng) -> Case {
     let mut marked = String::new();
-    for (index, part) in line.replace('⏎', "\n").replace('⇥', "\t").split(['«', '»']).enumerate()
+    for (index, part) in line
+        .replace('⏎', "\n")
+        .replace('⇥', "\t")
+        .replace('␛', "\u{1b}")
+        .split(['«', '»'])
+        .enumerate()
     {
         match part.split_once(' ').filter(|_| index % 2 == 1) {
             Some((alphabet, length)) => {

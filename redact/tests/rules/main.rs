@@ -1,6 +1,8 @@
 //! The rules against their cases, and the properties that hold for any text.
 
+mod bytes;
 mod case;
+mod generated;
 mod properties;
 
 use std::ops::Range;

@@ -87,6 +87,12 @@ fn a_secret_after_a_flood_is_found() {
         "a@b.co ",
         "pwd=a1b2 ",
         "AKIA",
+        "\"kty\"",
+        "\"result\":",
+        "\u{1b}[0m",
+        "a,password\n\"",
+        "password\n",
+        "aZ3$kQ9!xW7@ ",
         "+1",
         "://hooks.slack.com/",
     ];

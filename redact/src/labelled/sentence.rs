@@ -1,0 +1,133 @@
+//! Walks the sentence that a label opens, in English or Chinese, and says where each word stands.
+
+use super::label::Label;
+use crate::judge::is_password_like;
+use crate::rules::{CHINESE_TOPICS, CONTINUATIONS, FILLERS, LINKS, Strength};
+use crate::text::*;
+use crate::value::{self, Value, past_fence};
+
+/// How many words beside a label are looked at.
+pub const WORDS: usize = 12;
+const CHINESE_LINKS: [&str; 10] = ["】", "是", "为", "為", "成", "：", "了", "用", "は", "＝"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// `password ▮`
+    Next,
+    /// `the password for ▮`
+    Topic,
+    /// `the password for staging is ▮`
+    Given,
+    /// `the password expired, and the new one is ▮`
+    Linked,
+    Later,
+}
+
+pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
+    let mut rest = label.after();
+    if !rest.starts_with("'s ") {
+        rest = rest.trim_start_matches(['*', '`', '"', '\'']);
+    }
+    let is_apart = rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c));
+    let (mut words, mut place) = (Vec::new(), Place::Next);
+    if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
+        return words;
+    }
+    let is_heading = label.strength == Strength::Password
+        && label.before().trim_matches(['#', '*', ' ']).is_empty();
+    while words.len() < WORDS {
+        rest = skip_blanks(rest);
+        if (place != Place::Next || is_heading) && is_alone_below(rest) {
+            rest = past_fence(rest);
+        }
+        let Some((word, tail)) = next_word(label.text, rest) else { break };
+        words.push((word, place));
+        (rest, place) = match tail.strip_prefix('.') {
+            // What the sentence announced may stand on the next line.
+            Some(below) if below.starts_with(['\r', '\n']) => (below, Place::Later),
+            _ if ends_sentence(word.text, tail) => break,
+            _ => (tail, place_after(label, place, word.text)),
+        };
+    }
+    words
+}
+
+fn place_after(label: &Label, place: Place, word: &str) -> Place {
+    let is_link = LINKS.has(word)
+        || [":", "=", "->", "→"].contains(&word)
+        || (place == Place::Next && word.chars().all(|c| "-–—".contains(c)))
+        || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
+    match place {
+        Place::Next if word == "|" || (word == "," && label.strength == Strength::Secret) => place,
+        Place::Next if word == "to" && !is_changed(label) => Place::Topic,
+        Place::Given if is_link || FILLERS.has(word) => Place::Given,
+        Place::Next | Place::Topic if !turns_away(word) => {
+            let goes_on = !word.is_ascii() || word == "(" || CONTINUATIONS.has(word);
+            if is_link {
+                Place::Given
+            } else if place == Place::Topic || goes_on {
+                Place::Topic
+            } else {
+                Place::Later
+            }
+        }
+        _ if is_link => Place::Linked,
+        _ => Place::Later,
+    }
+}
+
+/// Whether the sentence is no longer on its way to the label's value.
+fn turns_away(word: &str) -> bool {
+    if word.is_ascii() {
+        return word == ",";
+    }
+    word.chars().count() > 8
+        || word.contains(['，', '、', '。'])
+        || CHINESE_TOPICS.split('|').any(|topic| word.contains(topic))
+}
+
+fn ends_sentence(word: &str, tail: &str) -> bool {
+    // Right after Chinese, such a sign is the start of a value.
+    let is_stop = tail.starts_with(['.', ';']) && !word.ends_with(is_wide);
+    is_stop || word.trim_end_matches('。').contains(['。', '；'])
+}
+
+/// Whether the next line that is not blank holds one word, and not a field or a sentence.
+fn is_alone_below(rest: &str) -> bool {
+    if !rest.starts_with(['\r', '\n', '`']) {
+        return false;
+    }
+    let line = line_ahead(past_fence(rest), 0, value::SAMPLE).trim_end();
+    !line.contains(' ') && !line.ends_with(':')
+}
+
+/// The word, sign, quotation or run of Chinese that opens `rest`, and what follows it.
+fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
+    let wide = rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len();
+    let length = match rest.chars().next()? {
+        _ if wide > 0 => wide,
+        ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, offset(text, rest)).is_none() => 1,
+        _ if rest.starts_with("'s ") => 2,
+        _ => {
+            let emphasised = rest.strip_prefix("**");
+            let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
+            if !word.is_quoted && (emphasised.is_some() || !is_password_like(word.text)) {
+                let marks: &[char] = if emphasised.is_some() { &['*', ':'] } else { &[':'] };
+                word.text = word.text.trim_end_matches(marks);
+            }
+            let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
+            return Some((
+                word,
+                tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】']),
+            ));
+        }
+    };
+    let (word, tail) = rest.split_at(length);
+    Some((Value { text: word, is_quoted: false }, tail))
+}
+
+/// `change the password to …`, and not `send the password to …`.
+fn is_changed(label: &Label) -> bool {
+    let verbs = ["set", "chang", "reset", "updat", "rotat", "switch"];
+    words(label.before()).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
+}

@@ -1,0 +1,146 @@
+//! The columns under a label, in CSV or in a drawn table.
+
+use std::ops::Range;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
+use super::label::Label;
+use crate::Finding;
+use crate::judge::{Tie, is_secret};
+use crate::rules::Strength;
+use crate::text::*;
+
+const LONGEST_HEADING: usize = 1024;
+/// An unclosed quote ends its table here.
+const LONGEST_ROW: usize = 16 << 10;
+const SEPARATORS: [char; 4] = [',', '|', '\t', ';'];
+const DRESSING: [char; 5] = [' ', '"', '*', '`', '\u{feff}'];
+
+type Column = Option<(&'static str, Strength)>;
+
+/// If `label` heads a column: the secrets under each such heading. Gives the end of what was read.
+pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
+    let text = label.text;
+    let is_in_cell = |c: &char| c.is_alphanumeric() || DRESSING.contains(c) || "_-".contains(*c);
+    let right = line_ahead(text, label.range.end, 24).chars().find(|c| !is_in_cell(c));
+    let edge = right.or_else(|| label.before().chars().rfind(|c| !is_in_cell(c)));
+    let Some(separator) = edge.filter(|c| SEPARATORS.contains(c)) else { return 0 };
+    let start = label.range.start - line_behind(text, label.range.start, LONGEST_HEADING).len();
+    let heading = line_ahead(text, start, LONGEST_HEADING);
+    let mut end = start + heading.len();
+    if !is_heading(heading, separator) {
+        return end;
+    }
+    let columns = Vec::from_iter(heading.split(separator).map(|cell| {
+        let range = span(text, cell.trim_matches(DRESSING));
+        let is_own = range.contains(&label.range.start) && range.end <= label.range.end;
+        column(text, range).or(is_own.then_some((label.kind, label.strength)))
+    }));
+    // Code and sentences have lists too, but indent them or put spaces after their commas.
+    let is_export =
+        !heading.starts_with('\t') && !heading.split(separator).any(|cell| cell.starts_with(' '));
+    let tie = if is_export { Tie::Literal } else { Tie::Beside };
+    if !is_export && separator != '|' && heading.ends_with(separator) {
+        return end;
+    }
+    let least = heading.trim_end_matches(separator).split(separator).count();
+
+    let mut reader = None;
+    while let Some(next) = text[end..].strip_prefix(['\r', '\n']) {
+        let line = line_ahead(next, 0, LONGEST_ROW);
+        if line.bytes().all(|byte| b"+-= ".contains(&byte)) {
+            end = span(text, line).end;
+            continue;
+        }
+        let cells = match separator != '|' && line.contains('"') {
+            true => quoted_cells(reader.get_or_insert_with(|| csv(separator)), next),
+            false => line.split(separator).collect(),
+        };
+        let has_extra = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
+        if cells.len() < least || has_extra {
+            break;
+        }
+        for (cell, column) in cells.iter().zip(&columns) {
+            found.extend(column.and_then(|column| secret(text, cell, column, tie)));
+        }
+        end = span(text, cells[cells.len() - 1]).end;
+    }
+    end
+}
+
+/// The heading of a table with secrets that may go on after `text`.
+pub fn last_heading(text: &str) -> Option<Range<usize>> {
+    let has_secrets = |line: &&str| {
+        let Some(separator) = line.chars().find(|c| SEPARATORS.contains(c)) else { return false };
+        let mut cells = line.split(separator).map(|cell| span(text, cell.trim_matches(DRESSING)));
+        is_heading(line, separator) && cells.any(|cell| column(text, cell).is_some())
+    };
+    let is_row = |line: &&str| line.trim().is_empty() || line.contains(SEPARATORS);
+    // A row can look like a heading too, so the earliest is taken.
+    let rows = text.split_inclusive('\n').rev().take_while(is_row);
+    let heading = rows.map(str::trim_end).filter(has_secrets).last()?;
+    Some(span(text, heading))
+}
+
+fn is_heading(line: &str, separator: char) -> bool {
+    let is_name = |cell: &str| {
+        let is_inside =
+            |c: char| c.is_alphanumeric() || DRESSING.contains(&c) || "_-./#".contains(c);
+        cell.chars().all(is_inside)
+            && !cell.starts_with('.')
+            && cell.trim().len() <= 40
+            && words(cell).count() <= 4
+    };
+    let filled = line.split(separator).filter(|cell| !cell.trim().is_empty());
+    line.split(separator).all(is_name) && (separator == '|' || filled.count() >= 2)
+}
+
+fn column(text: &str, cell: Range<usize>) -> Column {
+    Label::of_name(text, cell).map(|label| (label.kind, label.strength))
+}
+
+fn csv(separator: char) -> Reader {
+    ReaderBuilder::new().delimiter(separator as u8).build()
+}
+
+/// The cells of the record that opens `rest`, as they are written, which the `csv` crate's own
+/// records don't tell.
+fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str) -> Vec<&'a str> {
+    let rest = ahead(rest, 0, LONGEST_ROW);
+    let (mut cells, mut start, mut at) = (Vec::new(), 0, 0);
+    reader.reset();
+    loop {
+        let (result, read, _) = reader.read_field(&rest.as_bytes()[at..], &mut [0; 256]);
+        at += read;
+        match result {
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
+            ReadFieldResult::Field { record_end } => {
+                // The separator or the line's end was read with it.
+                cells.push(&rest[start..at - read.min(1)]);
+                start = at;
+                if record_end {
+                    return cells;
+                }
+            }
+            ReadFieldResult::End => return cells,
+        }
+    }
+}
+
+fn secret(
+    text: &str,
+    cell: &str,
+    (kind, strength): (&'static str, Strength),
+    tie: Tie,
+) -> Option<Finding> {
+    let cell = cell.trim_matches(' ');
+    let unquoted = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
+    let value = unquoted('"').or_else(|| unquoted('`')).unwrap_or(cell);
+    if strength == Strength::Number {
+        let is_number = value.bytes().filter(u8::is_ascii_digit).count() >= 7
+            && !value.contains(char::is_alphabetic);
+        return is_number.then(|| Finding::personal(kind, span(text, value)));
+    }
+    is_secret(ahead(value, 0, crate::value::SAMPLE), strength, tie)
+        .then(|| Finding::credential(kind, span(text, value)))
+}
