@@ -21,7 +21,7 @@ import {
   type,
 } from "./support/browser.ts";
 import { assertWaiting, CANCELLED, connect, responseOf } from "./support/client.ts";
-import { inboxes, stored, storedText } from "./support/inbox.ts";
+import { inboxes, killInboxes, stored, storedText } from "./support/inbox.ts";
 import { command, machine, until } from "./support/machine.ts";
 import { model, retouches } from "./support/model.ts";
 import { visit } from "./support/page-api.ts";
@@ -291,5 +291,27 @@ describe("the inbox", { concurrency: 3 }, () => {
       assert.equal(inboxes(HOME).length, HOME === long ? 1 : 0);
     }
     await until(() => !inboxes(long).length, 10_000);
+  });
+});
+
+describe("an asker's own clock", { concurrency: 2 }, () => {
+  test("keeps added time across a killed inbox", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "5" } });
+    const result = server.ask("Go?");
+    const page = await open(await profile(t), await server.nextLink());
+    await press(page, "+5 min");
+    await page.getByText(/^5:0\d$/).waitFor();
+    killInboxes(server.home);
+    await assertWaiting(result, 7000);
+    await send(page, "in time");
+    assert.equal(await responseOf(result), "in time");
+  });
+
+  test("ends the wait when the inbox falls silent", async (t) => {
+    const server = await connect(t, { env: { FEEDBACK_TIMEOUT: "5" } });
+    const result = server.ask("Go?");
+    await open(await profile(t), await server.nextLink());
+    process.kill(inboxes(server.home)[0], "SIGSTOP");
+    assert.equal((await result).structuredContent.timedOut, true);
   });
 });

@@ -85,7 +85,7 @@ test("a remote agent asks in the window, outlasts a dropped tunnel, and gets its
   assert.match(await page.locator("header").innerText(), /@\S+/);
   await type(page, "half");
   tunnel.kill();
-  await says(page, /agent stopped/);
+  await says(page, /connection to this agent is lost/);
   await assertWaiting(result, 1500);
   await forward(env.FEEDBACK_INBOX, socket);
   await page.getByRole("button", { name: "Send" }).waitFor();

@@ -2,7 +2,9 @@
 //!
 //! Only a listing from the host ends a question. No click, timer or failed request does.
 
-use askback_wire::{Delivery, Draft, DraftFile, Ending, Offer, Row, SecretPolicy, Sheet};
+use askback_wire::{
+    Delivery, Draft, DraftFile, Ending, Offer, QuestionId, Row, SecretPolicy, Sheet,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Dialog {
@@ -17,8 +19,10 @@ pub struct Dialog {
     pub offer: Option<Offer>,
     pub(crate) saving: Saving,
     pub(crate) sending: Sending,
-    /// Typing was under way when it appeared, so its text may be meant for something else.
+    /// It appeared under a busy hand, so its draft may be meant for something else.
     pub(crate) is_in_doubt: bool,
+    /// The ended question of the same client and project that was on screen when it arrived.
+    pub(crate) follows: Option<QuestionId>,
 }
 
 /// How much of the draft the host has.
@@ -122,6 +126,7 @@ pub enum Outcome {
     Withdrawn,
     Failed,
     Stopped,
+    CutOff,
     /// The host doesn't know the question. Its asker may yet bring it back.
     Missing,
     /// The host doesn't know this window.
@@ -182,6 +187,7 @@ impl Dialog {
                     // An untouched draft is the host's, as after a reload.
                     _ if !is_own && self.is_touched() => Outcome::AnsweredElsewhere,
                     Delivery::Never => Outcome::Undelivered,
+                    Delivery::Unknown => Outcome::Unknown,
                     _ if is_stale => Outcome::Unknown,
                     Delivery::Writing => return Phase::Sending,
                     Delivery::Held => Outcome::Held,
@@ -194,6 +200,7 @@ impl Dialog {
             Ending::Withdrawn => Outcome::Withdrawn,
             Ending::Failed => Outcome::Failed,
             Ending::Stopped => Outcome::Stopped,
+            Ending::CutOff => Outcome::CutOff,
         })
     }
 

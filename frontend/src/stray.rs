@@ -1,7 +1,6 @@
 //! Tells the keys and clicks that were meant for something else. Times are in milliseconds.
 
-/// Nobody reads a question and starts to answer it sooner, and a sentence has no longer gap.
-pub const APPEARING_MS: f64 = 750.0;
+pub const APPEARING_MS: f64 = askback_wire::limits::APPEARING.as_millis() as f64;
 
 /// After the window comes to the front, as when a dialog above it has just closed.
 const FOCUSING_MS: f64 = 400.0;
@@ -15,6 +14,10 @@ pub struct Stray {
     deaf_until: f64,
     /// Typing that starts before then was already under way.
     typing_until: f64,
+    /// It took another question's place, so until `deaf_until` not even a draft is sent.
+    has_replaced: bool,
+    /// That other question ended by itself, so a pick before then may have been meant for it.
+    surprised_until: f64,
     focused_at: Option<f64>,
     has_had_focus: bool,
     is_click_spent: bool,
@@ -26,6 +29,12 @@ impl Stray {
         self.deaf_until = now + APPEARING_MS;
         self.typing_until = now + APPEARING_MS;
         self.has_had_focus |= has_focus;
+    }
+
+    /// It has appeared in the place of another, which the person may have ended themselves.
+    pub fn replaced(&mut self, now: f64, has_ended_it: bool) {
+        self.has_replaced = true;
+        self.surprised_until = if has_ended_it { 0.0 } else { now + APPEARING_MS };
     }
 
     pub fn focused(&mut self, now: f64) {
@@ -61,6 +70,14 @@ impl Stray {
 
     pub fn is_typing(&self, now: f64) -> bool {
         now < self.typing_until
+    }
+
+    pub fn is_deaf(&self, now: f64, has_draft: bool) -> bool {
+        now < self.deaf_until && (self.has_replaced || !has_draft)
+    }
+
+    pub fn is_surprised(&self, now: f64) -> bool {
+        now < self.surprised_until
     }
 
     pub fn is_click_spent(&self) -> bool {

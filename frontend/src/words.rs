@@ -101,8 +101,8 @@ pub const DISCARD: Words = Words("Discard", "丢弃");
 pub const CONFIRM_SEND: Words =
     Words("Is this meant for this question?", "这是给这个问题的回复吗？");
 pub const CONFIRM_SEND_WHY: Words = Words(
-    "You were already typing when it appeared. This would go to {}:",
-    "这个问题出现时你已经在打字了。以下内容将发给 {}：",
+    "You were in the middle of something when it appeared. This would go to {}:",
+    "这个问题出现时你正在操作别的内容。以下内容将发给 {}：",
 );
 pub const SEND_ANYWAY: Words = Words("Yes, send it", "是的，发送");
 
@@ -151,6 +151,10 @@ pub const NEXT: Words = Words("New question", "新的问题");
 pub const SENT_AND_NEXT: Words = Words("Delivered. New question", "已送达，新的问题");
 pub const ENDED_AND_NEXT: Words =
     Words("That question ended. New question", "上一个提问已结束，新的问题");
+pub const ENDED_OFF_SCREEN: Words = Words(
+    "Another question has ended. Your draft is in the history.",
+    "另一个提问已结束，草稿保存在历史中。",
+);
 pub const EARLIER_STOPPED: Words = Words(
     "Your reply to another question was not sent, as it seems to hold a secret. Go back to it.",
     "你给另一个问题的回复似乎含有密钥，尚未发送。请回到那个问题。",
@@ -249,6 +253,10 @@ fn outcome(outcome: Outcome) -> Words {
             "This question has ended: the agent stopped, and got no reply.",
             "提问已结束：智能体已停止，没有收到回复。",
         ),
+        Outcome::CutOff => Words(
+            "The connection to this agent is lost. If it comes back, so does the question.",
+            "与该智能体的连接已断开。连接恢复后，问题会重新打开。",
+        ),
         Outcome::Missing => Words(
             "askback was restarted, and the agent has not asked this again.",
             "askback 已重启，智能体尚未重新提问。",
@@ -258,8 +266,8 @@ fn outcome(outcome: Outcome) -> Words {
             "此窗口已失效，或链接已被使用。问题会在另一个窗口中打开。",
         ),
         Outcome::Unknown => Words(
-            "askback was cut off, so it is unknown whether the agent got your reply.",
-            "与 askback 的连接中断，不清楚智能体是否收到了回复。",
+            "The connection was lost, so it is unknown whether the agent got your reply.",
+            "连接已中断，不清楚智能体是否收到了回复。",
         ),
     }
 }

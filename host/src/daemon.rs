@@ -1,6 +1,6 @@
 //! Starts an inbox: as a process of its own that askers share, or inside one asker.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, TryLockError};
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -67,7 +67,7 @@ pub async fn serve(
 ) -> io::Result<()> {
     let say = |byte| io::stdout().write_all(&[byte]).and_then(|()| io::stdout().flush());
     let address = Address(folder);
-    let mut lock = File::options().create(true).truncate(false).write(true).open(address.lock())?;
+    let mut lock = system::private_file().truncate(false).open(address.lock())?;
     match lock.try_lock() {
         Ok(()) => lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id()))?,
         Err(TryLockError::WouldBlock) => return say(TAKEN),
@@ -77,7 +77,7 @@ pub async fn serve(
     let last_port = fs::read_to_string(address.port()).ok().and_then(|text| text.parse().ok());
     let (listener, warning) = bind(port, last_port).await?;
     let port = listener.local_addr()?.port();
-    fs::write(address.port(), port.to_string())?;
+    write(address.port(), &port.to_string())?;
     // An open page looks for its inbox only on its own port, and understands only its own build.
     let resume = fs::read_to_string(address.resume()).ok().filter(|_| last_port == Some(port));
     let resume = resume.and_then(|text| Token::parse(text.strip_prefix(web::BUILD)?));
@@ -106,6 +106,10 @@ pub async fn serve(
     Ok(())
 }
 
+fn write(path: PathBuf, text: &str) -> io::Result<()> {
+    system::private_file().truncate(true).open(path)?.write_all(text.as_bytes())
+}
+
 async fn accept(mut listener: Listener, desk: Arc<Desk>, is_guest: bool) {
     // Aborting this task ends every connection.
     let mut connections = tokio::task::JoinSet::new();
@@ -128,7 +132,7 @@ async fn keep_resume_secret_until_idle(desk: &Desk, address: &Address) {
         if kept.as_ref() != Some(&secret) {
             // Without the file, a window that outlives this process is merely replaced.
             _ = match &secret {
-                Some(secret) => fs::write(address.resume(), format!("{}{secret}", web::BUILD)),
+                Some(secret) => write(address.resume(), &format!("{}{secret}", web::BUILD)),
                 None => fs::remove_file(address.resume()),
             };
             kept = Some(secret);

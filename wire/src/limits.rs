@@ -7,6 +7,9 @@ pub const MESSAGE_CHARS: usize = 1_000_000;
 /// The page refuses a longer reply and keeps it. Every other way in cuts it and says so.
 pub const REPLY_CHARS: usize = 1_000_000;
 
+/// The longest reply, written as JSON with every character escaped.
+pub const JSON_BYTES: usize = 8 << 20;
+
 pub const FILES: usize = 10;
 pub const FILE_BYTES: usize = 20 << 20;
 
@@ -15,6 +18,9 @@ pub const PICTURES_BYTES: usize = 660_000;
 
 /// How long a draft is kept after its last edit, and a sent file after its sending.
 pub const KEPT_FOR: Duration = Duration::from_secs(86_400);
+
+/// Nobody reads a question and acts on it sooner, and a sentence has no longer gap.
+pub const APPEARING: Duration = Duration::from_millis(750);
 
 /// What one press of the add-time button adds.
 pub const EXTRA_MINUTES: u64 = 5;

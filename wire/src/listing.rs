@@ -45,6 +45,8 @@ pub enum Ending {
     Failed,
     /// The asker has gone.
     Stopped,
+    /// A remote asker's connection has broken, and may come back.
+    CutOff,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,4 +58,6 @@ pub enum Delivery {
     /// Written and flushed to the client.
     Done,
     Never,
+    /// Its remote asker was cut off, and may deliver it all the same.
+    Unknown,
 }

@@ -62,7 +62,7 @@ pub enum Fallback {
     Crash,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ChoiceQuestion {
     /// Empty for options that answer the message itself.
     pub question: String,

@@ -1,6 +1,6 @@
 //! Editing the draft on screen, and getting every edit to the host's store.
 
-use askback_wire::limits::FILES;
+use askback_wire::limits::{FILES, JSON_BYTES};
 use askback_wire::{DraftFile, FromPage, Offer, QuestionId};
 
 use super::{Complaint, Effect, History, Inbox};
@@ -27,13 +27,21 @@ impl Inbox {
         };
         change(dialog);
         dialog.edited();
-        if dialog.draft.text.is_empty() && !is_typing_on {
+        if !dialog.has_draft() && !is_typing_on {
             dialog.is_in_doubt = false;
         }
         if !dialog.is_in_doubt {
             self.stray.meant();
         }
         self.edited_at = now;
+    }
+
+    pub(super) fn pick(&mut self, question: usize, option: Option<usize>) {
+        let is_surprised = self.stray.is_surprised(self.moment.now);
+        self.edit(|dialog| {
+            dialog.is_in_doubt |= is_surprised;
+            dialog.pick(question, option);
+        });
     }
 
     pub(super) fn typed(&mut self, text: String) {
@@ -102,7 +110,8 @@ impl Inbox {
             return;
         }
         let mut is_whole = true;
-        self.edit(|Dialog { draft, .. }| {
+        self.edit(|Dialog { draft, is_in_doubt, .. }| {
+            *is_in_doubt &= !draft.is_empty();
             if draft.selected.iter().all(Vec::is_empty) {
                 draft.selected = earlier.selected;
             }
@@ -150,6 +159,12 @@ impl Inbox {
         }
         for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.saving.is_due) {
             dialog.saving.is_due = false;
+            if !fits_a_message(&dialog.draft.text) {
+                // No number confirms this, so the page knows that it has the only copy.
+                dialog.saving.unconfirmed = Some(u32::MAX);
+                self.complaints = vec![Complaint(words::TOO_LONG, String::new())];
+                continue;
+            }
             self.edits += 1;
             dialog.saving.unconfirmed = Some(self.edits);
             self.saved_at = self.moment.now;
@@ -162,4 +177,10 @@ impl Inbox {
             }
         }
     }
+}
+
+/// As JSON, with room for the rest of a draft. Any reply within its limit does.
+fn fits_a_message(text: &str) -> bool {
+    let escaped = text.bytes().filter(|byte| matches!(byte, ..b' ' | b'"' | b'\\')).count();
+    text.len() + 5 * escaped < JSON_BYTES - (1 << 20)
 }

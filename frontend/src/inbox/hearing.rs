@@ -6,11 +6,13 @@ use super::{Complaint, Effect, History, Inbox};
 use crate::dialog::{Action, Dialog, Link, Outcome, Saving, Sending, Unstored};
 use crate::words;
 
+/// An asker whose inbox or tunnel has come back asks again within this.
+const RETURN_MS: f64 = 2000.0;
+
 impl Inbox {
     pub(super) fn connected(&mut self) {
         self.set_link(Link::Up);
-        self.told_stays = None;
-        self.tell(FromPage::Showing(self.current.clone()));
+        (self.told_stays, self.told_showing) = (None, None);
     }
 
     pub(super) fn disconnected(&mut self) {
@@ -100,12 +102,26 @@ impl Inbox {
                 if row.ending.is_none() {
                     arrived = Some(row.id.clone());
                 }
-                self.dialogs.push(Dialog { row: row.clone(), ..Dialog::default() });
+                let is_alike =
+                    |it: &&Dialog| (&it.row.client, &it.row.project) == (&row.client, &row.project);
+                let has_ended = |it: &&Dialog| it.is_missing || it.row.ending.is_some();
+                let follows =
+                    self.current().filter(is_alike).filter(has_ended).map(|it| it.row.id.clone());
+                self.dialogs.push(Dialog { row: row.clone(), follows, ..Dialog::default() });
             }
             let deadline = row.deadline.map(|at| at - now + self.moment.now);
+            let is_current = self.current.as_ref() == Some(&row.id);
             if let Some(dialog) = self.dialog_mut(&row.id) {
+                let was_drafted = dialog.is_open() && dialog.has_draft();
                 dialog.deadline = deadline;
                 dialog.told(row, link);
+                if was_drafted
+                    && !is_current
+                    && !dialog.is_open()
+                    && dialog.sending.sends.is_empty()
+                {
+                    self.effects.push(Effect::Flash(words::ENDED_OFF_SCREEN));
+                }
             }
         }
         self.effects.extend(arrived.map(Effect::Call));
@@ -113,6 +129,9 @@ impl Inbox {
         if let Some(outcome) = self.outcome().filter(|outcome| Some(*outcome) != before) {
             // The ending must be seen and announced, and the buttons that had the focus are going.
             self.overlay = None;
+            if matches!(outcome, Outcome::Missing | Outcome::CutOff) {
+                self.awaited_until = self.moment.now + RETURN_MS;
+            }
             self.effects.extend(outcome.is_chosen().then_some(Effect::Fill));
             self.effects.extend((self.history == History::Hidden).then_some(Effect::FocusReply));
         }

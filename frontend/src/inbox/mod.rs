@@ -40,11 +40,14 @@ pub struct Inbox {
     stray: Stray,
     keeps_open: bool,
     told_stays: Option<bool>,
+    told_showing: Option<Option<QuestionId>>,
     /// How many edits the host has been told of, and how many sends there have been.
     edits: u32,
     sends: u32,
     edited_at: f64,
     saved_at: f64,
+    /// Until then the question on screen keeps its place, as its asker may be on the way back.
+    awaited_until: f64,
     moment: Moment,
     effects: Vec<Effect>,
 }
@@ -111,7 +114,7 @@ impl Inbox {
             Event::Overlay(overlay) => self.overlay = overlay,
 
             Event::Typed(text) => self.typed(text),
-            Event::Pick { question, option } => self.edit(|dialog| dialog.pick(question, option)),
+            Event::Pick { question, option } => self.pick(question, option),
             Event::Attaching(count) => self.attaching(count),
             Event::Attached { to, file } => self.attached(&to, file),
             Event::Detach(file) => self.detach(&file),
@@ -144,6 +147,11 @@ impl Inbox {
             || self.earlier_replies().any(|(_, outcome)| outcome != Outcome::Held);
         if self.link == Link::Up && self.told_stays.replace(stays) != Some(stays) {
             self.tell(FromPage::Stays(stays));
+        }
+        let showing = self.current.clone().filter(|_| self.history == History::Hidden);
+        if self.link == Link::Up && self.told_showing.as_ref() != Some(&showing) {
+            self.told_showing = Some(showing.clone());
+            self.tell(FromPage::Showing(showing));
         }
         std::mem::take(&mut self.effects)
     }
@@ -206,7 +214,9 @@ impl Inbox {
 
     /// The question has only just appeared, so Send and Cancel ignore the pointer.
     pub fn is_deaf(&self) -> bool {
-        self.moment.now < self.stray.deaf_until() && !self.has_draft()
+        // One that is in doubt asks first anyway.
+        let is_in_doubt = self.current().is_some_and(|it| it.is_in_doubt && it.has_draft());
+        self.stray.is_deaf(self.moment.now, self.has_draft()) && !is_in_doubt
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Dialog> {

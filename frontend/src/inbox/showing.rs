@@ -1,6 +1,6 @@
 //! Which question is on screen. Only the person takes an open one off it.
 
-use askback_wire::{FromPage, QuestionId, Sheet};
+use askback_wire::{QuestionId, Sheet};
 
 use super::{Effect, History, Inbox};
 use crate::dialog::{Link, Outcome};
@@ -8,6 +8,8 @@ use crate::words;
 
 /// How long a hand must have rested before an ended question makes way.
 const PAUSE_MS: f64 = 2000.0;
+/// For how long after that the next words may still be the rest of a sentence.
+const THOUGHT_MS: f64 = 15_000.0;
 
 #[derive(Clone, Debug)]
 pub(super) enum Wanted {
@@ -70,7 +72,7 @@ impl Inbox {
     }
 
     pub(super) fn pause_time(&self) -> f64 {
-        self.edited_at + PAUSE_MS
+        self.awaited_until.max(self.edited_at + PAUSE_MS)
     }
 
     pub(super) fn show_what_is_due(&mut self) {
@@ -123,9 +125,7 @@ impl Inbox {
                 _ if self.moment.now < self.pause_time() || current.saving.is_due => None,
                 _ if !current.has_draft() => waiting.next(),
                 // Its agent asks again, and the draft will be on offer there.
-                _ => waiting.find(|it| {
-                    (&it.row.client, &it.row.project) == (&current.row.client, &current.row.project)
-                }),
+                _ => waiting.find(|it| it.follows == self.current),
             },
         };
         next.map(|dialog| dialog.row.id.clone())
@@ -140,20 +140,30 @@ impl Inbox {
             self.stray.meant();
         } else {
             self.stray.appeared(self.moment.now, self.moment.has_focus);
-            let news = self.outcome().map(|outcome| match outcome {
-                Outcome::Sent => words::SENT_AND_NEXT,
-                Outcome::Cancelled | Outcome::Held => words::NEXT,
-                _ => words::ENDED_AND_NEXT,
-            });
-            self.effects.extend(news.map(Effect::Flash));
+            if let Some(outcome) = self.outcome() {
+                self.replace(outcome, &id);
+            }
         }
         self.save();
         (self.current, self.overlay) = (Some(id.clone()), None);
         self.complaints.clear();
-        self.edited_at = f64::MIN;
-        if self.link == Link::Up {
-            self.tell(FromPage::Showing(Some(id.clone())));
-        }
+        (self.edited_at, self.awaited_until) = (f64::MIN, 0.0);
         self.effects.push(Effect::Draw(id));
+    }
+
+    /// The question on screen has this `outcome`, and `next` is about to take its place unasked.
+    fn replace(&mut self, outcome: Outcome, next: &str) {
+        let (news, has_ended_it) = match outcome {
+            Outcome::Sent => (words::SENT_AND_NEXT, true),
+            Outcome::Cancelled | Outcome::Held => (words::NEXT, true),
+            _ => (words::ENDED_AND_NEXT, false),
+        };
+        self.effects.push(Effect::Flash(news));
+        self.stray.replaced(self.moment.now, has_ended_it);
+        let was_writing = self.has_draft() && self.moment.now < self.edited_at + THOUGHT_MS;
+        if let Some(next) = self.dialog_mut(next).filter(|_| was_writing && !has_ended_it) {
+            let is_same_message = next.offer.as_ref().is_some_and(|it| it.other_title.is_none());
+            next.is_in_doubt |= !is_same_message;
+        }
     }
 }

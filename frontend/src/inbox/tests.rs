@@ -1,6 +1,6 @@
 //! The page's rules, one at a time. The host's `inbox/races.rs` runs them against the host.
 
-use askback_wire::{Delivery, DraftFile, Ending, Row, ToPage, Verdict};
+use askback_wire::{ChoiceQuestion, Delivery, DraftFile, Ending, Row, ToPage, Verdict};
 
 use super::*;
 use crate::stray::APPEARING_MS;
@@ -31,7 +31,8 @@ impl Bench {
         for effect in self.inbox.apply(event, Moment { now: self.now, has_focus: true }) {
             match effect {
                 Effect::Fetch(id) => {
-                    self.apply(Event::Fetched(Sheet { id, ..Sheet::default() }.into()))
+                    let questions = vec![ChoiceQuestion::default()];
+                    self.apply(Event::Fetched(Sheet { id, questions, ..Sheet::default() }.into()))
                 }
                 effect => self.effects.push(effect),
             }
@@ -183,5 +184,77 @@ fn a_send_waits_for_files_and_stops_if_one_is_refused() {
         assert_eq!(bench.posts(), 0);
         bench.apply(Event::Attached { to: "a".into(), file });
         assert_eq!((bench.posts(), bench.inbox.can_act()), (posts, posts == 0));
+    }
+}
+
+#[test]
+fn a_doubled_send_leaves_the_next_question_s_draft_alone() {
+    let mut bench = Bench::new(&["a", "b"]);
+    for (id, text) in [("b", "yes, but only after"), ("a", "ok")] {
+        bench.apply(Event::Choose(id.into()));
+        bench.apply(Event::Typed(text.into()));
+    }
+    bench.send();
+    bench.end(0, answered(Delivery::Done));
+    for (pause, posts) in [(200.0, 1), (APPEARING_MS, 2)] {
+        bench.wait(pause);
+        bench.send();
+        assert_eq!((bench.shown(), bench.posts()), ("b", posts));
+    }
+}
+
+#[test]
+fn a_pick_just_after_a_question_has_ended_by_itself_asks_first() {
+    let mut bench = Bench::new(&["a", "b"]);
+    bench.wait(5000.0);
+    bench.end(0, Ending::Withdrawn);
+    bench.wait(100.0);
+    bench.apply(Event::Pick { question: 0, option: Some(0) });
+    bench.wait(5000.0);
+    bench.send();
+    assert_eq!((bench.posts(), &bench.inbox.overlay), (0, &Some(Overlay::ConfirmSend)));
+}
+
+#[test]
+fn a_twin_never_gets_the_end_of_a_sentence_unasked() {
+    let mut bench = Bench::new(&["a1", "a2"]);
+    bench.wait(1000.0);
+    bench.type_keys("I checked, so");
+    bench.end(0, Ending::Withdrawn);
+    bench.wait(3000.0);
+    assert_eq!(bench.shown(), "a1");
+    bench.arrive("a3");
+    bench.wait(3000.0);
+    bench.type_keys("go ahead");
+    bench.send();
+    assert_eq!((bench.shown(), &bench.inbox.overlay), ("a3", &Some(Overlay::ConfirmSend)));
+}
+
+#[test]
+fn a_question_whose_asker_is_cut_off_keeps_the_screen_while_it_may_return() {
+    let mut bench = Bench::new(&["a", "b"]);
+    bench.end(0, Ending::CutOff);
+    bench.wait(1000.0);
+    assert_eq!(bench.shown(), "a");
+    bench.wait(1000.0);
+    assert_eq!(bench.shown(), "b");
+}
+
+#[test]
+fn a_draft_too_large_to_store_is_not_told_and_says_so() {
+    let mut bench = Bench::new(&["a"]);
+    bench.apply(Event::Typed("\n".repeat(5_000_000)));
+    assert!(!bench.effects.iter().any(|it| matches!(it, Effect::Tell(FromPage::Edited { .. }))));
+    assert_eq!(bench.inbox.complaints.len(), 1);
+}
+
+#[test]
+fn the_history_takes_the_question_off_the_screen() {
+    let mut bench = Bench::new(&["a"]);
+    for showing in [None, Some("a".to_owned())] {
+        bench.apply(Event::ToggleHistory);
+        assert!(
+            matches!(bench.effects.last(), Some(Effect::Tell(FromPage::Showing(it))) if *it == showing)
+        );
     }
 }

@@ -11,17 +11,20 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 use tokio::task::{AbortHandle, JoinSet};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::connect::{Connection, Connector};
 use crate::cleaner::{self, Cleaner};
-use crate::link::{FromAsker, Ticket, ToAsker};
-use crate::question::{Ending, Question};
+use crate::link::{CLOCK_SLACK, FromAsker, Ticket, ToAsker};
+use crate::question::{Ending, LONGEST_WAIT, Question};
 
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 
 /// So many connections in a row that each last under a second mean an inbox that keeps crashing.
 const MOST_CRASHES: u32 = 10;
+
+/// An inbox that is so late with an ending is asleep, stuck or behind a dead tunnel.
+const LATENESS: Duration = CLOCK_SLACK.saturating_mul(4);
 
 /// How long the inbox gets to take an asker's last words.
 const FAREWELL: Duration = Duration::from_millis(300);
@@ -49,6 +52,9 @@ struct Listening {
     opening: Opening,
     news: UnboundedSender<News>,
     is_answered: bool,
+    /// The inbox's deadline as last heard, or one of its own for a first question that has none.
+    deadline: Option<Instant>,
+    is_running: bool,
 }
 
 enum Opening {
@@ -63,13 +69,12 @@ pub struct Line {
 }
 
 impl Line {
-    /// It connects when there is something to say. `patience` is how long it tries after a break.
-    pub fn open(connector: Connector, cleaner: Arc<Cleaner>, patience: Duration) -> Line {
+    /// It connects when there is something to say.
+    pub fn open(connector: Connector, cleaner: Arc<Cleaner>) -> Line {
         let (orders, inbox) = unbounded_channel();
         let worker = Worker {
             connector,
             cleaner,
-            patience,
             orders: inbox,
             listening: Vec::new(),
             outbox: VecDeque::new(),
@@ -95,6 +100,8 @@ impl Line {
             opening,
             news: sender,
             is_answered: false,
+            deadline: None,
+            is_running: false,
         }));
         Listener { line: self.clone(), ticket, news }
     }
@@ -154,7 +161,6 @@ impl Drop for Listener {
 struct Worker {
     connector: Connector,
     cleaner: Arc<Cleaner>,
-    patience: Duration,
     orders: UnboundedReceiver<Order>,
     /// In order of arrival, until they are settled.
     listening: Vec<Listening>,
@@ -165,7 +171,7 @@ struct Worker {
 
 impl Worker {
     async fn run(mut self) {
-        let (mut broke_at, mut crashes) = (None, 0);
+        let (mut has_broken, mut crashes) = (false, 0);
         loop {
             while let Ok(order) = self.orders.try_recv() {
                 self.take(order);
@@ -176,7 +182,7 @@ impl Worker {
                 if self.closed.is_some() {
                     break;
                 }
-                (broke_at, crashes) = (None, 0);
+                (has_broken, crashes) = (false, 0);
                 let Some(order) = self.orders.recv().await else { break };
                 self.take(order);
                 continue;
@@ -190,13 +196,14 @@ impl Worker {
                     } else {
                         0
                     };
-                    broke_at = Some(Instant::now());
+                    has_broken = true;
                     if crashes > MOST_CRASHES {
                         sleep(RETRY_EVERY).await;
                     }
                 }
                 // A tunnel that drops may come back, and meanwhile nobody has ended anything.
-                Err(_) if broke_at.is_some_and(|at| at.elapsed() < self.patience) => {
+                Err(cause) if has_broken && self.overdue_at().is_some() => {
+                    self.end_overdue(|_| Ending::Failed(cause.clone()));
                     sleep(RETRY_EVERY).await
                 }
                 Err(cause) => {
@@ -220,7 +227,8 @@ impl Worker {
         &mut self,
         Connection { mut outgoing, mut incoming, guest_socket }: Connection,
     ) {
-        let openings = Vec::from_iter(self.open().map(Listening::opening));
+        let openings = self.open().flat_map(|it| [Some(it.opening()), it.resumption()]);
+        let openings = Vec::from_iter(openings.flatten());
         self.outbox.extend(openings);
         let (mut tidying, mut jobs) = (JoinSet::new(), HashMap::<u64, AbortHandle>::new());
         loop {
@@ -232,14 +240,23 @@ impl Worker {
                     FromAsker::Delivered(ticket) => Some(FromAsker::Delivered(ticket.clone())),
                     _ => None,
                 };
-                if outgoing.send(message).await.is_err() {
+                let overdue = at(self.overdue_at());
+                let is_sent = tokio::select! {
+                    biased;
+                    sent = outgoing.send(message) => sent.is_ok(),
+                    () = overdue => false,
+                };
+                if !is_sent {
+                    self.end_overdue(Listening::silent_ending);
                     return self.outbox.extend(delivery);
                 }
             }
             if self.closed.is_some() {
                 return;
             }
+            let overdue = at(self.overdue_at());
             tokio::select! {
+                biased;
                 order = self.orders.recv() => match order {
                     Some(order) => self.take(order),
                     None => return,
@@ -258,7 +275,27 @@ impl Worker {
                         self.outbox.push_back(FromAsker::Tidied { job, result });
                     }
                 }
+                () = overdue => self.end_overdue(Listening::silent_ending),
             }
+        }
+    }
+
+    /// When to give up on a question whose ending the inbox should have told by then.
+    fn overdue_at(&mut self) -> Option<Instant> {
+        let first = self.listening.iter_mut().find(|it| !it.is_answered && it.ticket.is_some())?;
+        if let Opening::Question(_, question) = &first.opening {
+            first.deadline.get_or_insert(Instant::now() + question.timeout);
+        }
+        self.open().filter_map(|it| Some(it.deadline? + LATENESS)).min()
+    }
+
+    fn end_overdue(&mut self, ending: impl Fn(&Listening) -> Ending) {
+        let is_overdue = |it: &mut Listening| {
+            !it.is_answered && it.deadline.is_some_and(|at| at + LATENESS <= Instant::now())
+        };
+        for listening in self.listening.extract_if(.., is_overdue) {
+            _ = listening.news.send(News::Ended(ending(&listening)));
+            self.outbox.extend(listening.ticket.map(FromAsker::Withdraw));
         }
     }
 
@@ -285,7 +322,14 @@ impl Worker {
 
     fn hear(&mut self, message: ToAsker) {
         let (ticket, news) = match message {
-            ToAsker::Started(ticket) => (Some(ticket), News::Started),
+            ToAsker::Running { ticket, time_left } => {
+                let Some(listening) = self.find(&Some(ticket.clone())) else { return };
+                listening.deadline = Some(Instant::now() + time_left.min(LONGEST_WAIT));
+                if std::mem::replace(&mut listening.is_running, true) {
+                    return;
+                }
+                (Some(ticket), News::Started)
+            }
             ToAsker::Address { ticket, link } => (ticket, News::Address(link)),
             ToAsker::Reached(ticket) => (ticket, News::Reached),
             ToAsker::Ended { ticket, ending } => (Some(ticket), News::Ended(ending)),
@@ -322,6 +366,26 @@ impl Listening {
             },
             Opening::Visit(defaults) => FromAsker::Visit { defaults: *defaults },
         }
+    }
+
+    fn resumption(&self) -> Option<FromAsker> {
+        let time_left = self.deadline.filter(|_| self.is_running)? - Instant::now();
+        Some(FromAsker::Resume { ticket: self.ticket.clone()?, time_left })
+    }
+
+    fn silent_ending(&self) -> Ending {
+        match self.is_running {
+            true => Ending::TimedOut,
+            false => Ending::Failed("the inbox has stopped answering.".to_owned()),
+        }
+    }
+}
+
+/// Never resolves for `None`.
+async fn at(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => std::future::pending().await,
     }
 }
 

@@ -67,7 +67,7 @@ impl Asker {
         let session = Arc::<OnceCell<Session>>::default();
         let connector = Connector::new(settings.dialog.clone(), session.clone());
         Arc::new(Asker {
-            line: Line::open(connector, cleaner.clone(), settings.dialog.timeout),
+            line: Line::open(connector, cleaner.clone()),
             askings: Mutex::default(),
             turn: Default::default(),
             store: Default::default(),

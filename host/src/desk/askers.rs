@@ -84,6 +84,9 @@ impl Desk {
                 let subject = Subject::new(id(&ticket), question.into());
                 self.apply(Event::Asked { asker: asker.clone(), ticket, subject });
             }
+            FromAsker::Resume { ticket, time_left } => {
+                self.apply(Event::Resumed { id: id(&ticket), time_left })
+            }
             FromAsker::Withdraw(ticket) => self.apply(Event::Withdrawn(id(&ticket))),
             FromAsker::Delivered(ticket) => self.apply(Event::Delivered(id(&ticket))),
             FromAsker::Refuse { ticket, reason } => {

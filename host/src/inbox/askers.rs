@@ -1,11 +1,13 @@
 //! What askers do to the inbox.
 
+use std::time::Duration;
+
 use askback_wire::{Delivery, Ending, Preferences, QuestionId, ToPage};
 
 use super::entry::{Entry, Reach, State};
 use super::{Asker, Connection, Effect, Inbox, Visit};
-use crate::link::{Ticket, ToAsker};
-use crate::question;
+use crate::link::{CLOCK_SLACK, Ticket, ToAsker};
+use crate::question::{self, LONGEST_WAIT};
 use crate::store::{Change, Subject};
 
 /// For all askers together, each of which allows itself 101 open questions.
@@ -18,7 +20,7 @@ impl Inbox {
         if let Some(entry) = self.entry_mut(&subject.id) {
             // An asker asks again only if it has heard no ending, so one that was lost doesn't count.
             let is_back = entry.asker.connection != asker.connection;
-            entry.asker = asker;
+            (entry.asker, entry.told_deadline) = (asker, None);
             if is_back && !entry.is_open() {
                 entry.state = State::Queued;
             }
@@ -34,7 +36,37 @@ impl Inbox {
         }
         let twin = self.twin_number(&asker, &subject);
         self.effects.push(Effect::FindTitle(subject.clone()));
-        self.entries.push(Entry { subject, asker, ticket, twin, state: State::Queued, sends: 0 });
+        self.entries.push(Entry {
+            subject,
+            asker,
+            ticket,
+            twin,
+            state: State::Queued,
+            sends: 0,
+            told_deadline: None,
+        });
+    }
+
+    /// Its asker remembers this much on the clock from before a break.
+    pub(super) fn resumed(&mut self, id: &str, time_left: Duration) {
+        self.start(id);
+        let until = self.now + time_left.min(LONGEST_WAIT);
+        self.with(id, |entry| entry.keep_until(until));
+    }
+
+    /// Each asker has its own copy of the clock, which outlasts this inbox and its connection.
+    pub(super) fn tell_clocks(&mut self) {
+        for entry in &mut self.entries {
+            let Some(deadline) = entry.askers_deadline(self.now) else { continue };
+            if entry.told_deadline.is_none_or(|told| deadline > told + CLOCK_SLACK) {
+                entry.told_deadline = Some(deadline);
+                let (ticket, time_left) = (entry.ticket.clone(), deadline - self.now);
+                self.effects.push(Effect::Tell(
+                    entry.asker.connection,
+                    ToAsker::Running { ticket, time_left },
+                ));
+            }
+        }
     }
 
     /// An asker keeps its number for as long as the inbox remembers one of its questions.
@@ -52,8 +84,10 @@ impl Inbox {
     pub(super) fn give_up(&mut self, id: &str, ending: Ending) {
         match self.entry_mut(id) {
             Some(Entry { state: State::Answered(answered), .. }) => {
-                if answered.delivery != Delivery::Done {
-                    answered.delivery = Delivery::Never;
+                if matches!(answered.delivery, Delivery::Writing | Delivery::Held) {
+                    let is_cut_off = ending == Ending::CutOff;
+                    answered.delivery =
+                        if is_cut_off { Delivery::Unknown } else { Delivery::Never };
                 }
             }
             _ => self.end(id, ending, ""),
@@ -89,7 +123,9 @@ impl Inbox {
     pub(super) fn asker_left(&mut self, connection: Connection) {
         self.visits.retain(|visit| visit.connection != connection);
         for id in self.ids(|entry| entry.asker.connection == connection) {
-            self.give_up(&id, Ending::Stopped);
+            // On this machine a connection breaks only with its process.
+            let is_guest = self.entry(&id).is_some_and(|entry| entry.asker.is_guest);
+            self.give_up(&id, if is_guest { Ending::CutOff } else { Ending::Stopped });
         }
     }
 

@@ -11,6 +11,9 @@ use crate::link::Ticket;
 use crate::question::LONGEST_WAIT;
 use crate::store::Subject;
 
+/// How long a send and its files may take to reach the asker.
+const SEND_LIMIT: Duration = Duration::from_secs(300);
+
 pub struct Entry {
     pub subject: Subject,
     pub(super) asker: Asker,
@@ -20,6 +23,7 @@ pub struct Entry {
     pub(super) state: State,
     /// How many sends are being read or guarded.
     pub(super) sends: usize,
+    pub(super) told_deadline: Option<Instant>,
 }
 
 pub(super) enum State {
@@ -100,9 +104,19 @@ impl Entry {
 
     /// The person is at work on it.
     pub(super) fn keep_time(&mut self, now: Instant) {
+        self.keep_until(now + self.subject.question.time_after_an_edit());
+    }
+
+    pub(super) fn keep_until(&mut self, at_least: Instant) {
         if let State::Running { deadline, .. } = &mut self.state {
-            *deadline = (now + self.subject.question.time_after_an_edit()).max(*deadline);
+            *deadline = at_least.max(*deadline);
         }
+    }
+
+    /// When its asker should give up on an inbox that has fallen silent.
+    pub(super) fn askers_deadline(&self, now: Instant) -> Option<Instant> {
+        let deadline = self.deadline()?;
+        Some(if self.sends > 0 { deadline.max(now + SEND_LIMIT) } else { deadline })
     }
 
     pub(super) fn add_time(&mut self, now: Instant) {

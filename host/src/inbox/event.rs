@@ -1,5 +1,7 @@
 //! All that can happen to the inbox, and all that it can ask for.
 
+use std::time::Duration;
+
 use askback_wire::{FromPage, Preferences, QuestionId, Submission, ToPage};
 
 use crate::link::{Ticket, ToAsker};
@@ -24,6 +26,10 @@ pub enum Event {
         asker: Asker,
         ticket: Ticket,
         subject: Subject,
+    },
+    Resumed {
+        id: QuestionId,
+        time_left: Duration,
     },
     Titled {
         id: QuestionId,

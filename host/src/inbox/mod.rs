@@ -76,6 +76,7 @@ impl Inbox {
         self.now = now;
         match event {
             Event::Asked { asker, ticket, subject } => self.asked(asker, ticket, subject),
+            Event::Resumed { id, time_left } => self.resumed(&id, time_left),
             Event::Titled { id, title } => self.with(&id, |entry| entry.subject.title = title),
             Event::Withdrawn(id) => self.give_up(&id, Ending::Withdrawn),
             Event::Delivered(id) => self.delivered(id),
@@ -149,7 +150,7 @@ impl Inbox {
             }
             Ending::TimedOut => (Past::TimedOut, Some(question::Ending::TimedOut)),
             Ending::Failed => (Past::Failed, Some(question::Ending::Failed(cause.to_owned()))),
-            Ending::Withdrawn | Ending::Stopped | Ending::Answered { .. } => {
+            Ending::Withdrawn | Ending::Stopped | Ending::CutOff | Ending::Answered { .. } => {
                 (Past::Withdrawn, None)
             }
         };
@@ -172,6 +173,7 @@ impl Inbox {
             }
         }
         self.start_first_of_each_asker();
+        self.tell_clocks();
         self.seek_window();
         self.forget();
 
@@ -197,8 +199,7 @@ impl Inbox {
         };
         let deadline = now + entry.subject.question.timeout;
         entry.state = State::Running { deadline, reach: Reach::Unsought };
-        let started = Effect::Tell(entry.asker.connection, ToAsker::Started(entry.ticket.clone()));
-        self.effects.push(started);
+        entry.told_deadline = None;
     }
 
     fn forget(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use askback_wire::limits::APPEARING;
 use askback_wire::{Delivery, Draft, Ending, FromPage, QuestionId, Submission, ToPage};
 
 use super::entry::{Answered, Entry, State};
@@ -46,6 +47,10 @@ impl Inbox {
         let Some(window) = self.windows.of_page(connection) else { return };
         window.pages.retain(|page| page.connection != connection);
         if said_goodbye && window.pages.is_empty() && window.loads_by.is_none() {
+            // The hand was on its way to close the window on the question before.
+            if window.replaced_at.is_some_and(|at| self.now < at + APPEARING) {
+                window.showing = None;
+            }
             let grace = if window.shows_any(&open) { RELOAD_GRACE } else { IDLE_RELOAD_GRACE };
             window.closes_at = Some(self.now + grace);
         }
@@ -82,8 +87,10 @@ impl Inbox {
     }
 
     fn showing(&mut self, connection: Connection, id: Option<QuestionId>) {
-        if let Some(window) = self.windows.of_page(connection) {
-            window.showing = id.clone();
+        let open = self.ids(Entry::is_open);
+        if let Some(window) = self.windows.of_page(connection).filter(|it| it.showing != id) {
+            let has_replaced = window.showing.is_some() && !window.shows_any(&open);
+            (window.showing, window.replaced_at) = (id.clone(), has_replaced.then_some(self.now));
         }
         if let Some(id) = id {
             self.start(&id);

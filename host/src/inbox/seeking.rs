@@ -70,6 +70,7 @@ impl Inbox {
             if is_by_hand && self.visits.is_empty() && self.windows.resume_secret().is_none() {
                 self.end(id, Ending::Failed, NO_WINDOW_FOR_GUEST);
                 self.start_first_of_each_asker();
+                self.tell_clocks();
                 self.seek_window();
             }
         } else if is_by_hand || entry.subject.question.has_terminal {

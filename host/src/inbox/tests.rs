@@ -251,3 +251,17 @@ fn what_is_remembered_is_bounded() {
     bench.apply(Event::AskerLeft(b'b'.into()));
     assert_eq!(bench.inbox.entries.len(), 1 + ENDED_ENTRIES);
 }
+
+#[test]
+fn closing_the_window_just_after_a_send_cancels_nothing() {
+    for (pause, ending) in [(300, None), (1000, Some(Ending::WindowClosed))] {
+        let (mut bench, _) = Bench::showing();
+        bench.ask("b1");
+        bench.answer("a1", 0);
+        bench.say(FromPage::Showing(Some("b1".to_owned())));
+        bench.wait(Duration::from_millis(pause));
+        bench.say(FromPage::Leaving);
+        bench.wait(RELOAD_GRACE);
+        assert_eq!(bench.ending("b1"), ending);
+    }
+}

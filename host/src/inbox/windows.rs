@@ -33,6 +33,8 @@ pub struct Window {
     exposed_link: Option<Token>,
     pub(super) pages: Vec<Page>,
     pub showing: Option<QuestionId>,
+    /// When that came up by itself, in the place of one that had ended.
+    pub(super) replaced_at: Option<Instant>,
     pub(super) was_ready: bool,
     pub(super) loads_by: Option<Instant>,
     /// Its last page said goodbye, and no reload has followed.
@@ -137,6 +139,7 @@ impl Windows {
             exposed_link,
             pages: Vec::new(),
             showing,
+            replaced_at: None,
             was_ready: false,
             loads_by: Some(now + LOAD_LIMIT),
             closes_at: None,

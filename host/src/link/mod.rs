@@ -5,6 +5,7 @@ pub mod socket;
 
 use std::io;
 use std::pin::Pin;
+use std::time::Duration;
 
 use askback_wire::Preferences;
 use futures_util::{Sink, SinkExt, Stream, StreamExt, future};
@@ -24,6 +25,9 @@ pub const QUESTION_BYTES: usize = 32 << 20;
 /// The largest reply, with all its files.
 pub const REPLY_BYTES: usize = 256 << 20;
 
+/// How far an asker's copy of a question's clock may be behind.
+pub const CLOCK_SLACK: Duration = Duration::from_secs(1);
+
 /// An asker's own name for a question. It means nothing without that asker's key.
 pub type Ticket = String;
 
@@ -38,6 +42,11 @@ pub enum FromAsker {
     Ask {
         ticket: Ticket,
         question: Box<Question>,
+    },
+    /// Follows such a repeat if the question's clock was running.
+    Resume {
+        ticket: Ticket,
+        time_left: Duration,
     },
     /// The asker wants neither an answer nor one that it has been given.
     Withdraw(Ticket),
@@ -63,8 +72,11 @@ pub enum ToAsker {
     Welcome {
         version: u32,
     },
-    /// The question's clock has started.
-    Started(Ticket),
+    /// The question's clock has started, or has gained more than `CLOCK_SLACK`.
+    Running {
+        ticket: Ticket,
+        time_left: Duration,
+    },
     /// A link for the person, on a question or, with no ticket, for a visit.
     Address {
         ticket: Option<Ticket>,

@@ -20,10 +20,19 @@ pub(super) struct Record {
     pub draft: Draft,
     pub picks: Vec<Pick>,
     pub edited: SystemTime,
-    /// Another question of its project has been answered since, so this is no rewording of the next.
-    passed_over: bool,
+    offered_to: OfferedTo,
     /// It was sent as it stands.
-    is_answer: bool,
+    pub is_answer: bool,
+}
+
+/// This narrows as the person answers other questions of the project without the draft.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
+enum OfferedTo {
+    /// Only the history has it.
+    Nothing,
+    SameMessage,
+    /// The next question, which may be a rewording.
+    Project,
 }
 
 impl Record {
@@ -34,7 +43,7 @@ impl Record {
             picks,
             draft,
             edited: SystemTime::now(),
-            passed_over: false,
+            offered_to: OfferedTo::Project,
             is_answer: false,
         }
     }
@@ -47,7 +56,8 @@ impl Record {
     }
 
     fn is_near(&self, subject: &Subject) -> bool {
-        self.about.path == subject.question.origin.path
+        let origin = &subject.question.origin;
+        (&self.about.machine, &self.about.path) == (&origin.machine, &origin.path)
     }
 
     pub fn offer(self, from: QuestionId, subject: &Subject) -> Offer {
@@ -116,8 +126,10 @@ impl Shelf {
         self.sweep_drafts(SystemTime::now());
         let mut drafts = self.drafts();
         drafts.retain(|(id, _)| *id != subject.id && !live.contains(id));
+        drafts.retain(|(_, record)| record.offered_to > OfferedTo::Nothing);
         let same = drafts.iter().position(|(_, record)| record.is_on(subject));
-        let reworded = || drafts.iter().position(|(_, it)| it.is_near(subject) && !it.passed_over);
+        let is_reworded = |it: &Record| it.is_near(subject) && it.offered_to == OfferedTo::Project;
+        let reworded = || drafts.iter().position(|(_, record)| is_reworded(record));
         let offered = same.or_else(reworded).map(|position| drafts.swap_remove(position));
         Kept {
             draft: self.draft(&subject.id).map(|record| record.draft).unwrap_or_default(),
@@ -188,15 +200,19 @@ impl Shelf {
         subject: &Subject,
         live: &[QuestionId],
     ) -> io::Result<()> {
-        for (id, mut record) in self.drafts() {
+        for (id, record) in self.drafts() {
             if id == subject.id || live.contains(&id) {
                 continue;
             }
-            if record.is_on(subject) {
-                self.remove_draft(&id)?;
-            } else if record.is_near(subject) && !record.passed_over {
-                record.passed_over = true;
-                self.put(Drafts, &id, &record)?;
+            let offered_to = if record.is_on(subject) {
+                OfferedTo::Nothing
+            } else if record.is_near(subject) {
+                OfferedTo::SameMessage
+            } else {
+                continue;
+            };
+            if offered_to < record.offered_to {
+                self.put(Drafts, &id, &Record { offered_to, ..record })?;
             }
         }
         Ok(())

@@ -54,7 +54,7 @@ impl Record {
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {
-        let About { client, path, title } = &self.about;
+        let About { client, path, title, .. } = &self.about;
         let labels = self.picks.iter().map(|pick| &pick.label);
         [client, path, title, &self.text].into_iter().chain(labels).chain(&self.files)
     }
@@ -107,7 +107,7 @@ impl Shelf {
         let Some(kept) = self.draft(id) else { return record };
         let unsent = Record::new(
             kept.about,
-            Past::Unsent,
+            if kept.is_answer { Past::NeverDelivered } else { Past::Unsent },
             &kept.draft,
             kept.picks,
             &Fingerprints::default(),

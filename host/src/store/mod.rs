@@ -43,6 +43,7 @@ pub struct Subject {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct About {
     client: String,
+    machine: String,
     /// The project's folder.
     path: String,
     title: String,
@@ -144,6 +145,7 @@ impl Subject {
         let origin = &self.question.origin;
         About {
             client: origin.client.clone(),
+            machine: origin.machine.clone(),
             path: origin.path.clone(),
             title: self.title.clone(),
         }

@@ -61,6 +61,12 @@ fn a_draft_is_offered_in_its_own_project_until_that_has_moved_on() {
         shelf.change(Change::Delivered("2".into())).unwrap();
         assert!(shelf.kept(&subject("3", "/shop", "Tea?", &[]), &[]).offer.is_none());
         assert!(shelf.kept(&subject("3", "/shop", "Go?", &["Yes"]), &[]).offer.is_some());
+
+        let same = subject("3", "/shop", "Go?", &["Yes"]);
+        shelf.change(Change::Answered { subject: same, draft: draft(""), live: vec![] }).unwrap();
+        shelf.change(Change::Delivered("3".into())).unwrap();
+        assert!(shelf.kept(&subject("4", "/shop", "Go?", &["Yes"]), &[]).offer.is_none());
+        assert_eq!(shelf.past_reply("1").unwrap(), "Yes\nwords");
     });
 }
 
@@ -148,7 +154,7 @@ fn the_history_is_bounded_in_age_number_and_size() {
 #[test]
 fn version_1_opens() {
     let folder = tempfile::tempdir().unwrap();
-    let about = r#""about":{"client":"Codex","path":"/shop","title":"Go?"}"#;
+    let about = r#""about":{"client":"Codex","machine":"","path":"/shop","title":"Go?"}"#;
     let picks = r#""picks":[{"question":"","label":"Yes"}]"#;
     let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap().as_secs();
     let time = format!(r#"{{"secs_since_epoch":{now},"nanos_since_epoch":0}}"#);

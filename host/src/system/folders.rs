@@ -34,3 +34,12 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
 pub fn make_private(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)
 }
+
+/// Opens a file for writing, and makes it if need be.
+pub fn private_file() -> fs::OpenOptions {
+    let mut options = fs::File::options();
+    options.create(true).write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

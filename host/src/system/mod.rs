@@ -7,7 +7,7 @@ pub mod peer;
 pub mod process;
 mod session;
 
-pub use folders::{make_private, state_folder};
+pub use folders::{make_private, private_file, state_folder};
 pub use session::Session;
 
 pub fn machine_name() -> String {

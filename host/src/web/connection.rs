@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use askback_wire::ToPage;
-use askback_wire::limits::HEARTBEAT_SECONDS;
+use askback_wire::limits::{HEARTBEAT_SECONDS, JSON_BYTES};
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::response::Response;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, interval, timeout};
 
-use super::security::{Admitted, JSON_BYTES};
+use super::security::Admitted;
 use crate::inbox::{Connection, Event};
 
 const HEARTBEAT: Duration = Duration::from_secs(HEARTBEAT_SECONDS);

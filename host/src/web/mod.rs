@@ -13,7 +13,7 @@ mod security;
 use std::sync::Arc;
 use std::time::Duration;
 
-use askback_wire::limits::FILE_BYTES;
+use askback_wire::limits::{FILE_BYTES, JSON_BYTES};
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request};
 use axum::routing::{get, post};
@@ -70,7 +70,7 @@ fn routes(desk: Arc<Desk>) -> Router {
         .route("/w/{token}", get(page::page))
         .route("/assets/{build}/{name}", get(page::asset))
         .nest("/api/{token}", api)
-        .layer(DefaultBodyLimit::max(security::JSON_BYTES))
+        .layer(DefaultBodyLimit::max(JSON_BYTES))
         .layer(axum::middleware::from_fn(security::enforce))
         .with_state(desk)
 }

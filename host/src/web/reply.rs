@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use askback_wire::limits::{FILE_BYTES, FILES, PICTURES_BYTES};
+use askback_wire::limits::{FILE_BYTES, FILES, JSON_BYTES, PICTURES_BYTES};
 use askback_wire::{QuestionId, Submission, Verdict};
 use axum::Json;
 use axum::extract::Multipart;
 
 use super::rejection::Rejection;
-use super::security::{Admitted, JSON_BYTES};
+use super::security::Admitted;
 use crate::attachments::{Picture, Upload};
 use crate::desk::Desk;
 use crate::inbox::{Entry, Event};

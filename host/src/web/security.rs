@@ -20,9 +20,6 @@ use crate::token::Token;
 /// How long a client may stay silent in a request, or between two of them.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 
-/// The longest reply, written as JSON with every character escaped.
-pub const JSON_BYTES: usize = 8 << 20;
-
 /// Enough for the largest upload through a slow tunnel.
 const BODY_TIME: Duration = Duration::from_secs(600);
 
