@@ -164,7 +164,7 @@ fn version_1_opens() {
         (
             "drafts/1",
             format!(
-                r#"{{{about},"digest":"{digest}","draft":{{"text":"words","selected":[[0]],"files":{files}}},{picks},"edited":{time},"passed_over":true,"is_answer":false}}"#
+                r#"{{{about},"digest":"{digest}","draft":{{"text":"words","selected":[[0]],"files":{files}}},{picks},"edited":{time},"offered_to":"SameMessage","is_answer":false}}"#
             ),
         ),
         ("drafts/damaged", "{\"about".to_owned()),
