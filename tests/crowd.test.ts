@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Json } from "./support/client.ts";
-import { inboxes, killInboxes } from "./support/inbox.ts";
+import { inboxes, killInboxes, stored } from "./support/inbox.ts";
 import { type Machine, machine, until } from "./support/machine.ts";
 import { visit } from "./support/page-api.ts";
 import { raw, usage } from "./support/raw.ts";
@@ -88,4 +88,6 @@ test(`${ASKERS} processes and ${QUESTIONS} questions: none is lost, crossed or l
   assert.ok(counts.killedAskers > 0 && counts.killedInboxes > 0 && inboxMemory.length > 3);
   assert.ok(Math.min(...inboxMemory.slice(-2)) < inboxMemory[0] + 6);
   await until(() => !inboxes(on.home).length, 10_000);
+  const remembered = Object.keys(stored(on.home, "history")).length;
+  assert.ok(remembered > 0 && remembered <= 1000);
 });

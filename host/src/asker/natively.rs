@@ -53,11 +53,12 @@ impl Asker {
     }
 
     fn keep(&self, change: Change) {
-        drop(self.store().run(|shelf| {
-            if let Err(error) = shelf.change(change) {
+        let stored = self.store().change(change);
+        tokio::spawn(async {
+            if let Err(error) = stored.await {
                 tracing::warn!(%error, "a draft or the history could not be stored");
             }
-        }));
+        });
     }
 
     /// A dialog has no button to restore with, so only a draft on this very question is filled in.

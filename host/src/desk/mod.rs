@@ -120,7 +120,7 @@ impl Desk {
                 drop(self.store.run(move |_| desk.pages.post(connection, ToPage::Stored(number))));
             }
             Effect::Store(change) => {
-                let stored = self.store.run(|shelf| shelf.change(change));
+                let stored = self.store.change(change);
                 tokio::spawn(async move {
                     if stored.await.is_err() {
                         desk.pages.post_to_all(&ToPage::NotStored);

@@ -89,9 +89,7 @@ impl Shelf {
         let message = guard::masked(&subject.question.request.message, keys);
         self.write(Messages, &subject.id, message.into_bytes())?;
         let record = Record::new(subject.about(), ending, draft, subject.picks(draft), keys);
-        self.put(History, &subject.id, &record)?;
-        self.sweep_history(SystemTime::now());
-        Ok(())
+        self.put(History, &subject.id, &record)
     }
 
     pub(super) fn mark_delivered(&mut self, id: &str) -> io::Result<()> {

@@ -7,6 +7,7 @@ mod shelf;
 mod tests;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::{io, thread};
 
@@ -28,6 +29,8 @@ type Job = Box<dyn FnOnce(&mut Shelf) + Send>;
 pub struct Store {
     is_on_disk: bool,
     jobs: OnceLock<mpsc::Sender<Job>>,
+    /// How many endings are in line.
+    endings: Arc<AtomicUsize>,
 }
 
 /// A question, as the store needs to know it.
@@ -76,15 +79,29 @@ impl Store {
     /// The person's own store, or one in memory if there is no place for it.
     pub fn shared() -> Store {
         let is_on_disk = folder().is_some_and(|folder| system::make_private(&folder).is_ok());
-        Store { is_on_disk, jobs: OnceLock::new() }
+        Store { is_on_disk, ..Store::in_memory() }
     }
 
     pub fn in_memory() -> Store {
-        Store { is_on_disk: false, jobs: OnceLock::new() }
+        Store { is_on_disk: false, jobs: OnceLock::new(), endings: Arc::default() }
     }
 
     pub fn is_on_disk(&self) -> bool {
         self.is_on_disk
+    }
+
+    /// Bounding the history means listing it, so only the last ending of a burst does that.
+    pub fn change(&self, change: Change) -> impl Future<Output = io::Result<()>> + use<> {
+        let is_ending = matches!(change, Change::Ended { .. } | Change::Answered { .. });
+        let endings = self.endings.clone();
+        endings.fetch_add(is_ending.into(), Ordering::Relaxed);
+        self.run(move |shelf| {
+            let result = shelf.change(change);
+            if is_ending && endings.fetch_sub(1, Ordering::Relaxed) == 1 {
+                shelf.sweep_history(std::time::SystemTime::now());
+            }
+            result
+        })
     }
 
     /// The job takes its place in line at once, and is done even if the future is dropped.
@@ -116,7 +133,7 @@ pub fn sweep() {
 }
 
 impl Shelf {
-    pub fn change(&mut self, change: Change) -> io::Result<()> {
+    fn change(&mut self, change: Change) -> io::Result<()> {
         match change {
             Change::Edited { id, subject, draft } => self.put_draft(&id, subject.as_ref(), draft),
             Change::Discarded(id) => self.remove_draft(&id),

@@ -136,12 +136,14 @@ fn the_history_is_bounded_in_age_number_and_size() {
         shelf.change(Change::Ended { subject, ending: Past::TimedOut }).unwrap();
     };
     (0..MOST_ENTRIES + 5).for_each(|id| end(&mut shelf, id, &format!("number-{id}.")));
+    shelf.sweep(SystemTime::now());
     assert_eq!(
         [Section::History, Section::Messages].map(|it| shelf.list(it).len()),
         [MOST_ENTRIES; 2]
     );
     assert_eq!(["number-4.", "NUMBER-5."].map(|search| shelf.history(search, &[]).len()), [0, 1]);
     (2000..2040).for_each(|id| end(&mut shelf, id, &"word ".repeat(200_000)));
+    shelf.sweep(SystemTime::now());
     let bytes: u64 = shelf.list(Section::Messages).iter().map(|item| item.bytes).sum();
     assert!((MOST_BYTES - (1 << 20)..=MOST_BYTES).contains(&bytes));
     shelf.sweep(after_hours(7 * 24 - 1));
