@@ -54,7 +54,7 @@ impl Record {
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {
-        let About { client, path, title } = &self.about;
+        let About { client, path, title, .. } = &self.about;
         let labels = self.picks.iter().map(|pick| &pick.label);
         [client, path, title, &self.text].into_iter().chain(labels).chain(&self.files)
     }
@@ -89,9 +89,7 @@ impl Shelf {
         let message = guard::masked(&subject.question.request.message, keys);
         self.write(Messages, &subject.id, message.into_bytes())?;
         let record = Record::new(subject.about(), ending, draft, subject.picks(draft), keys);
-        self.put(History, &subject.id, &record)?;
-        self.sweep_history(SystemTime::now());
-        Ok(())
+        self.put(History, &subject.id, &record)
     }
 
     pub(super) fn mark_delivered(&mut self, id: &str) -> io::Result<()> {
@@ -107,7 +105,7 @@ impl Shelf {
         let Some(kept) = self.draft(id) else { return record };
         let unsent = Record::new(
             kept.about,
-            Past::Unsent,
+            if kept.is_answer { Past::NeverDelivered } else { Past::Unsent },
             &kept.draft,
             kept.picks,
             &Fingerprints::default(),

@@ -61,6 +61,12 @@ fn a_draft_is_offered_in_its_own_project_until_that_has_moved_on() {
         shelf.change(Change::Delivered("2".into())).unwrap();
         assert!(shelf.kept(&subject("3", "/shop", "Tea?", &[]), &[]).offer.is_none());
         assert!(shelf.kept(&subject("3", "/shop", "Go?", &["Yes"]), &[]).offer.is_some());
+
+        let same = subject("3", "/shop", "Go?", &["Yes"]);
+        shelf.change(Change::Answered { subject: same, draft: draft(""), live: vec![] }).unwrap();
+        shelf.change(Change::Delivered("3".into())).unwrap();
+        assert!(shelf.kept(&subject("4", "/shop", "Go?", &["Yes"]), &[]).offer.is_none());
+        assert_eq!(shelf.past_reply("1").unwrap(), "Yes\nwords");
     });
 }
 
@@ -130,12 +136,14 @@ fn the_history_is_bounded_in_age_number_and_size() {
         shelf.change(Change::Ended { subject, ending: Past::TimedOut }).unwrap();
     };
     (0..MOST_ENTRIES + 5).for_each(|id| end(&mut shelf, id, &format!("number-{id}.")));
+    shelf.sweep(SystemTime::now());
     assert_eq!(
         [Section::History, Section::Messages].map(|it| shelf.list(it).len()),
         [MOST_ENTRIES; 2]
     );
     assert_eq!(["number-4.", "NUMBER-5."].map(|search| shelf.history(search, &[]).len()), [0, 1]);
     (2000..2040).for_each(|id| end(&mut shelf, id, &"word ".repeat(200_000)));
+    shelf.sweep(SystemTime::now());
     let bytes: u64 = shelf.list(Section::Messages).iter().map(|item| item.bytes).sum();
     assert!((MOST_BYTES - (1 << 20)..=MOST_BYTES).contains(&bytes));
     shelf.sweep(after_hours(7 * 24 - 1));
@@ -148,7 +156,7 @@ fn the_history_is_bounded_in_age_number_and_size() {
 #[test]
 fn version_1_opens() {
     let folder = tempfile::tempdir().unwrap();
-    let about = r#""about":{"client":"Codex","path":"/shop","title":"Go?"}"#;
+    let about = r#""about":{"client":"Codex","machine":"","path":"/shop","title":"Go?"}"#;
     let picks = r#""picks":[{"question":"","label":"Yes"}]"#;
     let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap().as_secs();
     let time = format!(r#"{{"secs_since_epoch":{now},"nanos_since_epoch":0}}"#);
@@ -158,7 +166,7 @@ fn version_1_opens() {
         (
             "drafts/1",
             format!(
-                r#"{{{about},"digest":"{digest}","draft":{{"text":"words","selected":[[0]],"files":{files}}},{picks},"edited":{time},"passed_over":true,"is_answer":false}}"#
+                r#"{{{about},"digest":"{digest}","draft":{{"text":"words","selected":[[0]],"files":{files}}},{picks},"edited":{time},"offered_to":"SameMessage","is_answer":false}}"#
             ),
         ),
         ("drafts/damaged", "{\"about".to_owned()),
