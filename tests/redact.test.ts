@@ -8,7 +8,8 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { closeBrowser, open, press, profile, send } from "./support/browser.ts";
 import { connect, responseOf } from "./support/client.ts";
-import { BINARY, command, machine, until, usage } from "./support/machine.ts";
+import { BINARY, command, machine, until } from "./support/machine.ts";
+import { usage } from "./support/raw.ts";
 import { githubToken } from "./support/samples.ts";
 
 after(closeBrowser);

@@ -59,10 +59,7 @@ fn read_aside(input: Box<dyn Read + Send>) -> Receiver<io::Result<Vec<u8>>> {
     let (sender, pieces) = sync_channel(4);
     let read = move |send: &dyn Fn(Vec<u8>)| {
         let mut input = BufReader::new(input);
-        let is_marked = matches!(
-            input.fill_buf()?,
-            [0xfe, 0xff, ..] | [0xff, 0xfe, 1.., ..] | [0xff, 0xfe, 0, 1.., ..]
-        );
+        let is_marked = matches!(input.fill_buf()?, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
         let mut input: Box<dyn Read> =
             if is_marked { Box::new(DecodeReaderBytes::new(input)) } else { Box::new(input) };
         let mut piece = vec![0; PIECE_BYTES];
