@@ -19,6 +19,16 @@ pub struct Dialog {
     pub(crate) sending: Sending,
     /// Typing was under way when it appeared, so its text may be meant for something else.
     pub(crate) is_in_doubt: bool,
+    /// The latest is last in both.
+    pub(crate) accepted_tidies: Vec<Replacement>,
+    pub(crate) undone_tidies: Vec<Replacement>,
+}
+
+/// The whole text, before and after a tidy.
+#[derive(Clone, Debug)]
+pub(crate) struct Replacement {
+    pub before: String,
+    pub after: String,
 }
 
 /// How much of the draft the host has.

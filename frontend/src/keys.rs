@@ -8,6 +8,7 @@ pub struct Press<'a> {
     pub control: bool,
     pub meta: bool,
     pub alt: bool,
+    pub shift: bool,
     pub held: bool,
     pub composing: bool,
     pub in_text_box: bool,
@@ -22,6 +23,9 @@ pub enum Command {
     /// The option at this place, counted across all questions.
     Pick(usize),
     Quote,
+    /// These two are the browser's, unless a tidy is next in line.
+    Undo,
+    Redo,
     /// To the next question in the list, or the one before.
     Step {
         forwards: bool,
@@ -47,6 +51,17 @@ pub fn command(press: Press<'_>) -> Option<Command> {
     let picks =
         if press.on_mac { press.control && !press.alt } else { press.alt && !press.control };
     let digit = press.code.strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok());
+    let is_letter = |letter: &str, code: &str| {
+        press.key.eq_ignore_ascii_case(letter) || (!press.key.is_ascii() && press.code == code)
+    };
+    if (press.control || press.meta) && !press.alt {
+        if is_letter("z", "KeyZ") {
+            return Some(if press.shift { Command::Redo } else { Command::Undo });
+        }
+        if is_letter("y", "KeyY") && !press.on_mac {
+            return Some(Command::Redo);
+        }
+    }
     let command = match (press.key, digit) {
         ("Enter", _) if press.control || press.meta => Command::Send,
         // A held Enter would press whichever button the focus has just moved to.

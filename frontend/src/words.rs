@@ -126,6 +126,19 @@ pub const GO_BACK: Words = Words("Go back", "返回");
 pub const TIDY: Words = Words("Tidy", "润色");
 pub const TIDY_TITLE: Words = Words("Tidied reply", "润色后的回复");
 pub const TIDYING: Words = Words("Asking your model…", "正在请求模型…");
+pub const NO_CHANGES: Words = Words("The model changed nothing.", "模型没有做任何修改。");
+pub const ONE_CHANGE: Words =
+    Words("1 change. Check that it still says what you mean.", "共 1 处修改，请确认意思没有变。");
+pub const CHANGES: Words = Words(
+    "{} changes. Check that it still says what you mean.",
+    "共 {} 处修改，请确认意思没有变。",
+);
+pub const SHOW_RESULT: Words = Words("Show result", "查看结果");
+pub const SHOW_CHANGES: Words = Words("Show edits", "查看修改");
+pub const TIDY_FAILED: Words = Words("Tidy failed", "润色失败");
+pub const TIDY_FAILED_WHY: Words = Words("Your reply is as you wrote it.", "你的回复保持原样。");
+pub const RETRY: Words = Words("Retry", "重试");
+pub const UNDO: Words = Words("Undo", "撤销");
 pub const ACCEPT: Words = Words("Accept", "采用");
 
 pub const HISTORY: Words = Words("History", "历史");

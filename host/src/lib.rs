@@ -3,6 +3,7 @@
 mod asker;
 mod attachments;
 mod browser;
+mod changes;
 mod cleaner;
 pub mod cli;
 mod daemon;
@@ -20,7 +21,6 @@ mod question;
 mod reply;
 mod sandbox;
 mod settings;
-mod stand_ins;
 mod store;
 mod system;
 mod token;

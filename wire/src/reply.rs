@@ -94,7 +94,10 @@ pub struct Secret {
 }
 
 /// The cleaner's version of a draft.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tidied {
     pub text: String,
+    /// Both versions in one, with `<del>` and `<ins>`. The host has escaped their text.
+    pub html: String,
+    pub changes: usize,
 }

@@ -40,7 +40,10 @@ impl Inbox {
         if !self.can_edit() {
             return self.effects.push(Effect::Fill);
         }
-        self.edit(|dialog| dialog.draft.text = text);
+        self.edit(|dialog| {
+            dialog.draft.text = text;
+            dialog.undone_tidies.clear();
+        });
     }
 
     pub(super) fn attaching(&mut self, count: usize) {

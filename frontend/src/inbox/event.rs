@@ -1,8 +1,8 @@
 //! All that can happen to the page, and all that it can ask for.
 
 use askback_wire::{
-    DraftFile, FromPage, Offer, QuestionId, Secret, SecretPolicy, Sheet, Submission, ToPage,
-    Verdict,
+    DraftFile, FromPage, Offer, QuestionId, Secret, SecretPolicy, Sheet, Submission, Tidied,
+    ToPage, Verdict,
 };
 
 use crate::words::Words;
@@ -59,6 +59,12 @@ pub enum Event {
     /// The notice of earlier replies that were not delivered.
     Dismiss,
 
+    Tidy,
+    Tidied(Result<Tidied, Failure>),
+    AcceptTidy,
+    UndoTidy,
+    RedoTidy,
+
     AddTime,
     Send(SecretPolicy),
     /// After the page has asked whether the text is meant for this question.
@@ -89,6 +95,12 @@ pub enum Effect {
         submission: Submission,
         unstored: Vec<String>,
     },
+    /// Has the model tidy `text`. It is answered by `Event::Tidied`, unless it is stopped first.
+    Tidy {
+        question: QuestionId,
+        text: String,
+    },
+    StopTidying,
     /// A question has arrived.
     Call(QuestionId),
     Flash(Words),
@@ -112,7 +124,14 @@ pub enum Overlay {
     ConfirmSend,
     ConfirmCancel,
     Secrets { found: Vec<Secret>, total: usize },
-    Tidy,
+    Tidy(Tidying),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tidying {
+    Asking,
+    Ready(Tidied),
+    Failed(Failure),
 }
 
 /// A problem with the last action, and the value that its words leave room for.

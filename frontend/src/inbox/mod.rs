@@ -8,10 +8,11 @@ mod sending;
 mod showing;
 #[cfg(test)]
 mod tests;
+mod tidying;
 
 use askback_wire::{FromPage, Listing, QuestionId, SecretPolicy, Sheet};
 
-pub use self::event::{Complaint, Effect, Event, Failure, Overlay};
+pub use self::event::{Complaint, Effect, Event, Failure, Overlay, Tidying};
 use self::showing::Wanted;
 use crate::dialog::{Dialog, Link, Outcome, Phase};
 use crate::stray::Stray;
@@ -37,6 +38,8 @@ pub struct Inbox {
     pub history: History,
     pub overlay: Option<Overlay>,
     pub complaints: Vec<Complaint>,
+    /// A request to tidy is on its way.
+    is_tidying: bool,
     stray: Stray,
     keeps_open: bool,
     told_stays: Option<bool>,
@@ -120,6 +123,12 @@ impl Inbox {
             Event::Discard(id) => self.discard(id),
             Event::Dismiss => self.dismiss(),
 
+            Event::Tidy => self.tidy(),
+            Event::Tidied(result) => self.tidied(result),
+            Event::AcceptTidy => self.accept_tidy(),
+            Event::UndoTidy => self.undo_tidy(),
+            Event::RedoTidy => self.redo_tidy(),
+
             Event::AddTime => self.add_time(),
             Event::Send(secrets) => self.send(secrets),
             Event::SendAnyway => self.send_anyway(SecretPolicy::Check),
@@ -137,6 +146,7 @@ impl Inbox {
             self.save();
         }
         self.show_what_is_due();
+        self.stop_unwanted_tidy();
         self.forget();
         let stays = self.keeps_open
             || self.history == History::Chosen

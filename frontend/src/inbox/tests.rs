@@ -185,3 +185,33 @@ fn a_send_waits_for_files_and_stops_if_one_is_refused() {
         assert_eq!((bench.posts(), bench.inbox.can_act()), (posts, posts == 0));
     }
 }
+
+fn tidied(text: &str) -> Event {
+    Event::Tidied(Ok(askback_wire::Tidied { text: text.into(), html: String::new(), changes: 1 }))
+}
+
+#[test]
+fn tidies_are_undone_in_turn_but_never_over_newer_typing() {
+    let mut bench = Bench::new(&["a"]);
+    bench.apply(Event::Typed("one".into()));
+    let mut after = |events: &[Event]| {
+        events.iter().for_each(|event| bench.apply(event.clone()));
+        bench.inbox.current().unwrap().draft.text.clone()
+    };
+    assert_eq!(after(&[Event::Tidy, tidied("two"), Event::AcceptTidy]), "two");
+    assert_eq!(after(&[Event::Tidy, tidied("three"), Event::AcceptTidy]), "three");
+    assert_eq!(after(&[Event::Typed("three!".into()), Event::UndoTidy]), "three!");
+    assert_eq!(after(&[Event::Typed("three".into()), Event::UndoTidy]), "two");
+    assert_eq!(after(&[Event::UndoTidy, Event::UndoTidy]), "one");
+    assert_eq!(after(&[Event::RedoTidy]), "two");
+}
+
+#[test]
+fn a_tidy_that_is_dismissed_is_stopped_and_its_result_ignored() {
+    let mut bench = Bench::new(&["a"]);
+    for event in [Event::Typed("one".into()), Event::Tidy, Event::Overlay(None), tidied("two")] {
+        bench.apply(event);
+    }
+    assert!(bench.effects.contains(&Effect::StopTidying));
+    assert_eq!(bench.inbox.overlay, None);
+}

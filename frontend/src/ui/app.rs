@@ -5,6 +5,7 @@ use askback_frontend::inbox::{Effect, Event, Inbox, Moment, Overlay};
 use askback_frontend::words::{self, Words};
 use askback_wire::{Language, Preferences, QuestionId};
 use leptos::prelude::*;
+use web_sys::AbortController;
 
 use super::dom::{self, Timer};
 
@@ -24,6 +25,8 @@ pub struct App {
     pub quote_at: RwSignal<Option<(i32, i32)>>,
     /// A passing confirmation.
     pub toast: RwSignal<Option<String>>,
+    /// Stops the latest request to tidy.
+    pub tidying: StoredValue<Option<AbortController>, LocalStorage>,
     alarm: Timer,
     /// It knows every other module, which is why it is handed in.
     perform: fn(Shared, Effect),
@@ -39,6 +42,7 @@ impl App {
             source: RwSignal::default(),
             quote_at: RwSignal::default(),
             toast: RwSignal::default(),
+            tidying: StoredValue::new_local(None),
             alarm: Timer::new(),
             perform,
         }))

@@ -2,8 +2,9 @@
 
 use askback_frontend::inbox::{Effect, Event, Failure};
 use askback_wire::{QuestionId, Submission};
+use leptos::prelude::{ReadValue, SetValue};
 use leptos::task::{spawn_local, tick};
-use web_sys::FormData;
+use web_sys::{AbortController, FormData};
 
 use super::app::Shared;
 use super::{attention, connection, dom, files, host, pictures, reply_box, stage};
@@ -29,6 +30,8 @@ pub fn perform(app: Shared, effect: Effect) {
         Effect::Post { question, submission, unstored } => {
             spawn_local(post(app, question, submission, unstored))
         }
+        Effect::Tidy { question, text } => tidy(app, &question, &text),
+        Effect::StopTidying => app.tidying.read_value().iter().for_each(AbortController::abort),
         Effect::Call(id) => attention::call(app, id),
         Effect::Flash(words) => app.flash(words),
         Effect::Close => {
@@ -37,6 +40,19 @@ pub fn perform(app: Shared, effect: Effect) {
             _ = leptos::prelude::window().close();
         }
     }
+}
+
+fn tidy(app: Shared, question: &str, text: &str) {
+    let request = AbortController::new().expect("every browser has it");
+    let (path, body, abort) = (host::of_question(question, "tidy"), text.into(), request.signal());
+    app.tidying.set_value(Some(request));
+    spawn_local(async move {
+        let response = host::send_until("POST", &path, &body, &abort).await;
+        if !abort.aborted() {
+            let tidied = response.and_then(|json| host::parse(&json).ok_or(Failure::Silence));
+            app.dispatch(Event::Tidied(tidied));
+        }
+    });
 }
 
 async fn post(app: Shared, question: QuestionId, submission: Submission, unstored: Vec<String>) {

@@ -28,6 +28,7 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
         control: event.ctrl_key(),
         meta: event.meta_key(),
         alt: event.alt_key(),
+        shift: event.shift_key(),
         held: event.repeat(),
         // Safari ends a composition before the key that ends it, and marks that key with 229.
         composing: event.is_composing() || event.key_code() == 229,
@@ -37,6 +38,15 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
     let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
     dispatch(Event::Key { is_typing: press.is_typing() });
     let Some(command) = keys::command(press) else { return };
+    let is_in_reply = !app.is_modal() && app.inbox().history == History::Hidden;
+    let is_ours = match command {
+        Command::Undo => is_in_reply && app.inbox().can_undo_tidy(),
+        Command::Redo => is_in_reply && app.inbox().can_redo_tidy(),
+        _ => true,
+    };
+    if !is_ours {
+        return;
+    }
     event.prevent_default();
     if app.inbox().overlay.is_some() {
         match command {
@@ -56,6 +66,8 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
         Command::Escape => dispatch(Event::Cancel),
         Command::Pick(place) => pick_by_place(app, place),
         Command::Quote => article::quote(app),
+        Command::Undo => dispatch(Event::UndoTidy),
+        Command::Redo => dispatch(Event::RedoTidy),
         Command::Swallow => {}
     }
 }

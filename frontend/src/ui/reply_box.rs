@@ -23,27 +23,23 @@ pub fn fill(app: Shared) {
     }
 }
 
+/// Adds it as if it had been typed.
 pub fn append_quotation(app: Shared, passage: &str) {
-    let reply_box = dom::reply_box();
-    write(app, reply_box.text_length(), &text::quotation(&reply_box.value(), passage));
-}
-
-/// Replaces the text from `start` on, as if it had been typed.
-pub fn write(app: Shared, start: u32, text: &str) {
     if !app.inbox().can_edit() {
         return;
     }
     let reply_box = dom::reply_box();
+    let text = &text::quotation(&reply_box.value(), passage);
     let end = reply_box.text_length();
     _ = reply_box.focus();
-    _ = reply_box.set_selection_range(start, end);
+    _ = reply_box.set_selection_range(end, end);
     let page: HtmlDocument = document().unchecked_into();
     let is_focused = page.active_element().is_some_and(|active| active == **reply_box);
     let is_typed = is_focused
         && text.len() < UNDOABLE_BYTES
         && page.exec_command_with_show_ui_and_value("insertText", false, text) == Ok(true);
     if !is_typed {
-        _ = reply_box.set_range_text_with_start_and_end_and_mode(text, start, end, "end");
+        _ = reply_box.set_range_text_with_start_and_end_and_mode(text, end, end, "end");
         typed(app);
     }
     reply_box.set_scroll_top(reply_box.scroll_height());

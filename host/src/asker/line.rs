@@ -14,7 +14,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::connect::{Connection, Connector};
-use crate::cleaner::{self, Cleaner};
+use crate::cleaner::Cleaner;
 use crate::link::{FromAsker, Ticket, ToAsker};
 use crate::question::{Ending, Question};
 
@@ -326,6 +326,5 @@ impl Listening {
 }
 
 async fn tidy(cleaner: Arc<Cleaner>, job: u64, text: String) -> (u64, Result<String, String>) {
-    let cleaned = cleaner.clean(cleaner::Request::new(text)).await;
-    (job, cleaned.map(|cleaned| cleaned.retouched).map_err(|error| error.to_string()))
+    (job, cleaner.tidy(text).await.map_err(|error| error.to_string()))
 }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::CleanError;
+use super::{CleanError, is_unspaced};
 
-/// The reply's text, or why there is no whole one. The prompt had `least_tokens` or more.
-pub fn content(body: &[u8], least_tokens: u64) -> Result<String, CleanError> {
+/// The reply's text, or why there is no whole one.
+pub fn content(body: &[u8], sent: Sent) -> Result<String, CleanError> {
     let body = parse(body).ok_or(CleanError::NotACompletion)?;
     let choice = &body["choices"][0];
     // A gateway has sent its 200 by the time that the provider behind it fails.
@@ -25,10 +25,9 @@ pub fn content(body: &[u8], least_tokens: u64) -> Result<String, CleanError> {
         _ if !reply.is_object() => return Err(CleanError::NotACompletion),
         _ => {}
     }
-    // Ollama drops what does not fit the context, and says so only through this count. No context
-    // is smaller than 1,024 tokens, so a lower count is one that the endpoint doesn't keep.
+    // Ollama drops what does not fit the context, and says so only through this count.
     let read = body["usage"]["prompt_tokens"].as_u64();
-    if let Some(read) = read.filter(|read| (1024..least_tokens).contains(read)) {
+    if let Some(read) = read.filter(|read| sent.is_cut_at(*read)) {
         return Err(CleanError::PromptCut(read));
     }
     match &reply["content"] {
@@ -38,11 +37,39 @@ pub fn content(body: &[u8], least_tokens: u64) -> Result<String, CleanError> {
     }
 }
 
-/// A floor under any tokenizer's count: one token a word, and one for three CJK characters.
-pub fn least_tokens(text: &str) -> u64 {
-    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-    let ideographs = text.chars().filter(|c| ('\u{4e00}'..='\u{9fff}').contains(c));
-    words.count().max(ideographs.count() / 3) as u64
+/// The size of a prompt, to hold against the endpoint's count of it.
+#[derive(Clone, Copy)]
+pub struct Sent {
+    /// A floor under any tokenizer's count. It leaves out the system prompt, which may be cached.
+    least_tokens: u64,
+    likely_tokens: u64,
+}
+
+impl Sent {
+    pub fn of(system: &str, user: &str) -> Sent {
+        // No token spans two words or numbers, or a word and the punctuation after it.
+        let runs = |is_part: fn(char) -> bool| {
+            user.split(|c| !is_part(c)).filter(|run| !run.is_empty()).count()
+        };
+        let words = runs(|c| c.is_alphabetic() && !is_unspaced(c)) + runs(|c| c.is_ascii_digit());
+        let ends = user
+            .split_whitespace()
+            .filter(|word| word.ends_with(|c: char| c.is_ascii_punctuation()));
+        let ideographs = user.chars().filter(|c| is_unspaced(*c)).count();
+        Sent {
+            least_tokens: (words + ends.count() + ideographs / 3) as u64,
+            likely_tokens: (system.len() + user.len()) as u64 / 4,
+        }
+    }
+
+    fn is_cut_at(self, read: u64) -> bool {
+        // No context is smaller, so a lower count is one that the endpoint doesn't keep.
+        const SMALLEST: u64 = 1024;
+        // Ollama keeps half of its context and two tokens more.
+        read >= SMALLEST
+            && (read < self.least_tokens
+                || ((read - 2).is_power_of_two() && read < self.likely_tokens))
+    }
 }
 
 /// What an error's body says, decoded, so that no escape hides a key from the mask.
@@ -80,7 +107,8 @@ mod tests {
     use super::*;
 
     fn check(body: Value) -> Result<String, String> {
-        content(body.to_string().as_bytes(), 5000).map_err(|error| error.code())
+        content(body.to_string().as_bytes(), Sent::of("", &"word ".repeat(5000)))
+            .map_err(|error| error.code())
     }
 
     fn choice(message: Value, reason: &str) -> Value {
@@ -119,6 +147,15 @@ mod tests {
         ] {
             assert_eq!(check(body.clone()), Err(cause.to_owned()), "{body}");
         }
+    }
+
+    #[test]
+    fn a_cut_is_seen_in_code_and_in_chinese_but_not_in_a_whole_prompt() {
+        let code = Sent::of("", &"self.items[index].update(other.value,12);\n".repeat(480));
+        assert!(code.is_cut_at(2050) && code.is_cut_at(3000) && !code.is_cut_at(5000));
+        assert!(Sent::of("", &"请修改登录页面".repeat(600)).is_cut_at(2050));
+        let prose = Sent::of("", &"This is a short sentence. ".repeat(300));
+        assert!(![0, 12, 1800, 2050].into_iter().any(|read| prose.is_cut_at(read)));
     }
 
     #[test]

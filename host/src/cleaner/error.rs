@@ -55,12 +55,18 @@ pub enum CleanError {
     NoContent,
     #[error(
         "The model did not reply with a JSON object that holds `retouched` (attempts: {attempts}). \
-         Set LLM_FORCE_JSON to true, raise RETOUCH_CONTENT_MAX_RETRIES or use a stronger LLM_MODEL."
+         Raise RETOUCH_CONTENT_MAX_RETRIES or use a stronger LLM_MODEL."
     )]
     NotTheObject { attempts: u32 },
+    #[error("The model's edit {0}.")]
+    Damaged(String),
 }
 
 impl CleanError {
+    pub fn lost_private_value() -> CleanError {
+        CleanError::Damaged("lost or repeated the placeholder of a private value".to_owned())
+    }
+
     /// Whether the same request could succeed a moment later.
     pub(super) fn is_transient(&self) -> bool {
         use CleanError::*;
@@ -83,6 +89,7 @@ impl CleanError {
             CutOff | PromptCut(_) => "cut-off",
             NoContent => "no-content",
             NotTheObject { .. } => "not-the-object",
+            Damaged(_) => "damaged",
         }
         .to_owned()
     }

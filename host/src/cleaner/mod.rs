@@ -1,20 +1,29 @@
-//! The prompt cleaner: mask the prompt, have a model edit it, and mask what comes back.
+//! The prompt cleaner: mask the prompt, have a model edit it, check the edit, and mask that too.
 
+mod blocks;
+mod check;
 mod completion;
-mod draft;
+mod edit;
 mod error;
+mod folded;
 mod instructions;
 mod model;
+mod stand_ins;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use askback_redact::MASK;
 use serde::Serialize;
 
-use self::draft::Draft;
+use self::check::Damage;
+pub use self::check::is_unspaced;
+use self::edit::Edit;
 pub use self::error::CleanError;
+use self::folded::Folded;
 pub use self::instructions::Mode;
 use self::model::{Chat, Model};
+pub use self::stand_ins::StandIns;
 use crate::settings::ModelSettings;
 
 pub const MAX_PROMPT_CHARACTERS: usize = 1_000_000;
@@ -51,13 +60,23 @@ pub struct Cleaned {
     pub redactions: Vec<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub redacted_kinds: Vec<&'static str>,
-    /// False when no model saw the prompt.
+    /// False when no model saw the prompt, or none of its edits passed the checks.
     pub rewritten: bool,
 }
 
 impl Request {
     pub fn new(prompt: String) -> Request {
         Request { prompt, mode: Mode::default(), temperature: 0.0, key: None }
+    }
+
+    fn validate(&self) -> Result<(), CleanError> {
+        if !(1..=MAX_PROMPT_CHARACTERS).contains(&self.prompt.chars().count()) {
+            return Err(CleanError::Prompt);
+        }
+        if !(0.0..=MAX_TEMPERATURE).contains(&self.temperature) {
+            return Err(CleanError::Temperature);
+        }
+        Ok(())
     }
 }
 
@@ -69,76 +88,109 @@ impl Cleaner {
 
     /// Dropping the future aborts the request.
     pub async fn clean(&self, request: Request) -> Result<Cleaned, CleanError> {
-        let id = request_id();
-        let started = Instant::now();
-        let result = self.run(request, &id).await;
-        let elapsed_ms = started.elapsed().as_millis() as u64;
-        match &result {
-            Ok(Cleaned { redactions, rewritten, .. }) => {
-                let masked = redactions.len();
-                tracing::info!(request_id = id, elapsed_ms, masked, rewritten, "prompt cleaned");
-            }
-            Err(error) => {
-                tracing::warn!(
-                    request_id = id,
-                    elapsed_ms,
-                    cause = error.code(),
-                    "cleaning failed"
-                );
-            }
-        }
-        result
+        request.validate()?;
+        let Request { prompt, mode, temperature, key } = request;
+        let mut masker = Masker { known: self.known_secrets(), kinds: Vec::new() };
+        masker.known.extend(key.clone());
+        let (prompt, mut masker) = off_thread(move || (masker.mask(&prompt), masker)).await;
+        let masked = Request { prompt, mode, temperature, key };
+        let note = match self.edit(&masked).await {
+            Ok(edit) => return Ok(off_thread(move || masker.mask_edit(edit)).await),
+            Err(CleanError::NoModel) => NO_MODEL_NOTE.to_owned(),
+            Err(CleanError::Damaged(what)) => masker.mask(&format!(
+                "Secrets were masked, but the prompt was not rewritten: the model's edit {what}."
+            )),
+            Err(error) => return Err(error),
+        };
+        let edit = Edit { retouched: masked.prompt, notes: Some(vec![note]), ..Edit::default() };
+        Ok(masker.finish(edit, false))
+    }
+
+    /// Edits a person's reply. Nothing in it is masked: what the model may not see comes back as
+    /// it was, also a key that only this process knows.
+    pub async fn tidy(&self, text: String) -> Result<String, CleanError> {
+        let known = self.known_secrets();
+        let (hidden, stand_ins) = off_thread(move || {
+            StandIns::for_private(&text, &Vec::from_iter(known.iter().map(String::as_str)))
+        })
+        .await;
+        let request = Request::new(hidden);
+        request.validate()?;
+        let edit = self.edit(&request).await?;
+        off_thread(move || stand_ins.take_out_of(&edit.retouched))
+            .await
+            .ok_or_else(CleanError::lost_private_value)
     }
 
     /// Asks the model for one word, without retries, and gives the time that it took.
     pub async fn probe(&self) -> Result<Duration, CleanError> {
         let started = Instant::now();
         let id = request_id();
-        let mut chat = Chat::new(&id, "Reply with the JSON object {}.".into(), "Go.".into());
+        let mut chat = Chat::new(&id, instructions::PROBE.into(), "Go.".into());
         self.model.complete(&mut chat, 0).await.map(|_| started.elapsed())
     }
 
-    async fn run(&self, request: Request, id: &str) -> Result<Cleaned, CleanError> {
-        let Request { prompt, mode, temperature, key } = request;
-        if !(1..=MAX_PROMPT_CHARACTERS).contains(&prompt.chars().count()) {
-            return Err(CleanError::Prompt);
-        }
-        if !(0.0..=MAX_TEMPERATURE).contains(&temperature) {
-            return Err(CleanError::Temperature);
-        }
-        let settings = self.model.settings();
-        let known = settings.known_secrets().into_iter().chain(key.as_deref());
-        let mut masker = Masker { known: known.map(str::to_owned).collect(), kinds: Vec::new() };
-        let (prompt, masker) = off_thread(move || (masker.mask(&prompt), masker)).await;
+    fn known_secrets(&self) -> Vec<String> {
+        self.model.settings().known_secrets().into_iter().map(str::to_owned).collect()
+    }
 
-        let mut chat = Chat::new(id, instructions::system(mode), instructions::user(&prompt));
-        (chat.temperature, chat.key) = (temperature, key.as_deref());
+    /// An edit that has passed the checks. The request's prompt holds no secret any more.
+    async fn edit(&self, request: &Request) -> Result<Edit, CleanError> {
+        let id = request_id();
+        let started = Instant::now();
+        let result = self.ask_until_sound(request, &id).await;
+        let elapsed_ms = started.elapsed().as_millis() as u64;
+        match result.as_ref().map_err(CleanError::code) {
+            Ok(_) => tracing::info!(request_id = id, elapsed_ms, "prompt cleaned"),
+            Err(cause) => tracing::warn!(request_id = id, elapsed_ms, cause, "cleaning failed"),
+        }
+        result
+    }
+
+    async fn ask_until_sound(&self, request: &Request, id: &str) -> Result<Edit, CleanError> {
+        let settings = self.model.settings();
+        let prompt = request.prompt.clone();
+        let folded = Arc::new(off_thread(move || Folded::new(&prompt)).await);
+        let system = instructions::system(request.mode);
+        let mut chat = Chat::new(id, system, instructions::user(&folded, None));
+        (chat.temperature, chat.key) = (request.temperature, request.key.as_deref());
+        let mut damaged = None;
         for attempt in 0..=settings.content_retries {
             if attempt == 1 {
                 chat.temperature = 0.0;
                 chat.system.push_str(instructions::STRICTER);
             }
             let content = match self.model.complete(&mut chat, settings.max_retries).await {
-                Err(CleanError::NoModel) => {
-                    let notes = Some(vec![NO_MODEL_NOTE.to_owned()]);
-                    let draft = Draft { retouched: prompt, notes, ..Draft::default() };
-                    return Ok(masker.finish(draft, false));
-                }
-                content => content?,
+                Ok(content) => content,
+                Err(error) => return Err(damaged.map_or(error, CleanError::Damaged)),
             };
-            let masker = masker.clone();
-            let read = move || Draft::find(&content).map(|draft| masker.mask_draft(draft));
-            if let Some(cleaned) = off_thread(read).await {
-                return Ok(cleaned);
+            let draft = folded.clone();
+            match off_thread(move || Some(checked(Edit::find(&content)?, &draft))).await {
+                Some(Ok(edit)) => return Ok(edit),
+                Some(Err(what)) => {
+                    tracing::debug!(request_id = id, attempt, "the edit failed the checks");
+                    chat.user = instructions::user(&folded, Some(&what));
+                    damaged = Some(what);
+                }
+                None => tracing::debug!(request_id = id, attempt, "the reply was not the object"),
             }
-            tracing::debug!(request_id = id, attempt, "the reply was not the object");
         }
-        Err(CleanError::NotTheObject { attempts: settings.content_retries + 1 })
+        let attempts = settings.content_retries + 1;
+        Err(damaged.map_or(CleanError::NotTheObject { attempts }, CleanError::Damaged))
     }
 }
 
+/// `edit` with its blocks back, or what it did wrong.
+fn checked(edit: Edit, draft: &Folded) -> Result<Edit, String> {
+    let damage = check::damage(&draft.text, &edit.retouched);
+    if !damage.is_empty() {
+        return Err(check::describe(&damage));
+    }
+    let retouched = draft.unfold(&edit.retouched).ok_or(Damage::MisplacedBlock.to_string())?;
+    Ok(Edit { retouched, ..edit })
+}
+
 /// Masks the texts of one call, and keeps the kind of each value that it masked.
-#[derive(Clone)]
 struct Masker {
     known: Vec<String>,
     kinds: Vec<&'static str>,
@@ -152,17 +204,17 @@ impl Masker {
         askback_redact::mask(text, &findings)
     }
 
-    fn mask_draft(mut self, mut draft: Draft) -> Cleaned {
-        let lists = [&mut draft.notes, &mut draft.open_questions, &mut draft.risks];
+    fn mask_edit(mut self, mut edit: Edit) -> Cleaned {
+        let lists = [&mut edit.notes, &mut edit.open_questions, &mut edit.risks];
         let lines = lists.into_iter().flatten().flatten();
-        for text in std::iter::once(&mut draft.retouched).chain(lines) {
+        for text in std::iter::once(&mut edit.retouched).chain(lines) {
             *text = self.mask(text);
         }
-        self.finish(draft, true)
+        self.finish(edit, true)
     }
 
-    fn finish(self, draft: Draft, rewritten: bool) -> Cleaned {
-        let Draft { retouched, notes, open_questions, risks } = draft;
+    fn finish(self, edit: Edit, rewritten: bool) -> Cleaned {
+        let Edit { retouched, notes, open_questions, risks } = edit;
         let redactions = vec![MASK; self.kinds.len()];
         let mut redacted_kinds = Vec::new();
         for kind in self.kinds {
@@ -175,7 +227,7 @@ impl Masker {
 }
 
 /// Megabytes of text take long enough to delay a dialog on the runtime's one thread.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
         Ok(value) => value,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),
@@ -184,10 +236,9 @@ async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
     }
 }
 
-/// A random UUID, which ties askback's log lines to the endpoint's.
+/// Ties askback's log lines to the endpoint's.
 fn request_id() -> String {
-    let hex = format!("{:032x}", fastrand::u128(..));
-    format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+    uuid::Uuid::new_v4().to_string()
 }
 
 #[cfg(test)]

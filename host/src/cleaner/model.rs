@@ -9,8 +9,9 @@ use reqwest::{Client, redirect};
 use serde_json::json;
 use tokio::sync::OnceCell;
 
-use super::{CleanError, completion, off_thread};
-use crate::settings::{Endpoint, ModelSettings, Origin};
+use super::completion::Sent;
+use super::{CleanError, completion, instructions, off_thread};
+use crate::settings::{Endpoint, ModelSettings, Origin, ReplyFormat};
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
 /// Windows takes two seconds to report that nothing listens on a local port.
@@ -24,10 +25,10 @@ pub struct Model {
 /// One request. It sets no token cap, since any cap would cut some prompt.
 pub struct Chat<'a> {
     pub system: String,
+    pub user: String,
     pub temperature: f64,
     pub key: Option<&'a str>,
     id: &'a str,
-    user: String,
     refused: Vec<Feature>,
 }
 
@@ -36,7 +37,7 @@ pub struct Chat<'a> {
 enum Feature {
     /// OpenAI's reasoning models take only their own.
     Temperature,
-    /// LM Studio knows `json_schema`, but not `json_object`.
+    /// LM Studio has no `json_object`, and DeepSeek no `json_schema`.
     ResponseFormat,
     /// Some chat templates have no system role.
     System,
@@ -117,8 +118,8 @@ impl Model {
         let status = response.status().as_u16();
         tracing::debug!(request_id = chat.id, status, bytes = body.len(), "the model answered");
         if response.status().is_success() {
-            let least_tokens = completion::least_tokens(&chat.user);
-            return off_thread(move || completion::content(&body, least_tokens)).await;
+            let (system, user) = (chat.system.clone(), chat.user.clone());
+            return off_thread(move || completion::content(&body, Sent::of(&system, &user))).await;
         }
         let retry_after = response.headers().get(RETRY_AFTER).and_then(retry_after);
         let detail = off_thread(move || completion::error_text(&body)).await;
@@ -133,7 +134,7 @@ impl<'a> Chat<'a> {
 
     fn uses(&self, feature: Feature, settings: &ModelSettings) -> bool {
         !self.refused.contains(&feature)
-            && (feature != Feature::ResponseFormat || settings.force_json)
+            && (feature != Feature::ResponseFormat || settings.format != ReplyFormat::Text)
     }
 
     fn body(&self, settings: &ModelSettings) -> String {
@@ -148,24 +149,54 @@ impl<'a> Chat<'a> {
             body["temperature"] = self.temperature.into();
         }
         if self.uses(Feature::ResponseFormat, settings) {
-            body["response_format"] = json!({ "type": "json_object" });
+            body["response_format"] = match settings.format {
+                ReplyFormat::Object => json!({ "type": "json_object" }),
+                _ => json!({
+                    "type": "json_schema",
+                    "json_schema": { "name": "edit", "strict": true, "schema": instructions::schema() },
+                }),
+            };
         }
         body.to_string()
     }
 
     /// The feature of this request that `error` complains of.
     fn refused_in(&self, error: &CleanError, settings: &ModelSettings) -> Option<Feature> {
-        let CleanError::Status { status: 400 | 422, detail, .. } = error else { return None };
+        // A chat template that raises an error makes a 500 in llama.cpp, and a gateway makes a 200.
+        let (CleanError::Status { status: 400 | 404 | 422 | 500 | 501, detail, .. }
+        | CleanError::Reported(detail)) = error
+        else {
+            return None;
+        };
         let detail = detail.to_ascii_lowercase();
-        [
-            (Feature::Temperature, "temperature"),
-            (Feature::ResponseFormat, "response_format"),
-            (Feature::System, "system role"),
-            (Feature::System, "support 'system'"),
-        ]
-        .into_iter()
-        .find(|(feature, words)| self.uses(*feature, settings) && detail.contains(words))
-        .map(|(feature, _)| feature)
+        let is_named = |feature: &Feature| feature.names().iter().any(|name| detail.contains(name));
+        let features = [Feature::Temperature, Feature::ResponseFormat, Feature::System];
+        features.into_iter().filter(|feature| self.uses(*feature, settings)).find(is_named)
+    }
+}
+
+impl Feature {
+    /// What endpoints call it when they refuse it.
+    fn names(self) -> &'static [&'static str] {
+        match self {
+            Feature::Temperature => &["temperature"],
+            Feature::ResponseFormat => &[
+                "response_format",
+                "response format",
+                "schema",
+                "json_object",
+                "json mode",
+                "structured output",
+                "grammar",
+            ],
+            Feature::System => &[
+                "system role",
+                "system message",
+                "support 'system'",
+                "only user and assistant roles",
+                "roles must alternate",
+            ],
+        }
     }
 }
 

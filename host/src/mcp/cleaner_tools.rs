@@ -34,7 +34,7 @@ pub fn tools() -> Vec<Tool> {
             "risks": strings,
             "redactions": strings,
             "redactedKinds": strings,
-            "rewritten": { "type": "boolean", "description": "False if the text was only masked" },
+            "rewritten": { "type": "boolean", "description": "False if only masked; notes say why" },
         }),
         &["retouched", "rewritten"],
     );

@@ -13,7 +13,7 @@ use std::path::Path;
 use tracing::Level;
 
 pub use self::dialog::{BrowserChoice, CallLimit, DialogSettings, InboxChoice, Ui};
-pub use self::model::{Endpoint, EndpointError, ModelSettings, Origin};
+pub use self::model::{Endpoint, EndpointError, ModelSettings, Origin, ReplyFormat};
 use self::sources::{SetBy, Sources};
 use self::values::keyword;
 

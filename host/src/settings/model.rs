@@ -26,7 +26,7 @@ pub struct ModelSettings {
     pub content_retries: u32,
     pub backoff: Duration,
     pub jitter: f64,
-    pub force_json: bool,
+    pub format: ReplyFormat,
     /// Every configured key, also one that is not sent.
     secrets: Vec<(Origin, String)>,
 }
@@ -38,6 +38,15 @@ pub struct Endpoint {
     pub origin: Origin,
     pub is_loopback: bool,
     key: Option<String>,
+}
+
+/// The `response_format` that is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplyFormat {
+    Schema,
+    Object,
+    /// None is sent.
+    Text,
 }
 
 /// Who chose the endpoint, or a key.
@@ -98,7 +107,7 @@ impl ModelSettings {
         ModelSettings {
             secrets,
             endpoint,
-            name: sources.get(("LLM_MODEL", UserOrProject), "open/ai-gpt-oss-20b", "a name", |t| {
+            name: sources.get(("LLM_MODEL", UserOrProject), "openai/gpt-oss-20b", "a name", |t| {
                 Some(t.to_owned())
             }),
             timeout: milliseconds(sources, "LLM_TIMEOUT_MS", "60000", 1.0),
@@ -111,7 +120,12 @@ impl ModelSettings {
                 "a number from 0 to 1",
                 number(0.0..=1.0),
             ),
-            force_json: sources.get(("LLM_FORCE_JSON", UserOrProject), "false", BOOLEAN, boolean),
+            format: sources.get(
+                ("LLM_FORCE_JSON", UserOrProject),
+                "schema",
+                "schema, true or false",
+                reply_format,
+            ),
         }
     }
 }
@@ -168,6 +182,14 @@ fn local_only(sources: &mut Sources) -> bool {
     }
     sources.show(NAME, given.unwrap_or(true));
     given.unwrap_or(true)
+}
+
+fn reply_format(text: &str) -> Option<ReplyFormat> {
+    match boolean(text) {
+        Some(true) => Some(ReplyFormat::Object),
+        Some(false) => Some(ReplyFormat::Text),
+        None => text.eq_ignore_ascii_case("schema").then_some(ReplyFormat::Schema),
+    }
 }
 
 fn is_loopback(url: &Url) -> bool {

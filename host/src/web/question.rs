@@ -8,9 +8,10 @@ use tokio::time::timeout;
 
 use super::rejection::Rejection;
 use super::security::Admitted;
+use crate::changes;
+use crate::cleaner::{CleanError, StandIns, off_thread};
 use crate::desk::Desk;
 use crate::sandbox;
-use crate::stand_ins::StandIns;
 use crate::store::Subject;
 
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
@@ -65,8 +66,16 @@ pub async fn tidy(admitted: Admitted, text: String) -> Result<Json<Tidied>, Reje
     if !question.can_tidy {
         return Err(Rejection::Cleaner("No model is configured: set LLM_API_BASE.".to_owned()));
     }
-    let hide = tokio::task::spawn_blocking(move || StandIns::put_into(&text, &question.keys));
-    let (text, stand_ins) = hide.await.expect("the guard does not panic");
-    let tidied = admitted.desk.tidy(&id, text).await.map_err(Rejection::Cleaner)?;
-    Ok(Json(Tidied { text: stand_ins.take_out_of(&tidied) }))
+    let draft = text.clone();
+    let hide = move || StandIns::for_private(&text, &question.keys.found_in(&text));
+    let (hidden, stand_ins) = off_thread(hide).await;
+    let edit = admitted.desk.tidy(&id, hidden).await.map_err(Rejection::Cleaner)?;
+    let compare = move || {
+        // A text box turns every line break into this one.
+        let text = stand_ins.take_out_of(&edit.replace("\r\n", "\n").replace('\r', "\n"))?;
+        let changes::Changes { html, count } = changes::between(&draft, &text);
+        Some(Tidied { text, html, changes: count })
+    };
+    let lost = || Rejection::Cleaner(CleanError::lost_private_value().to_string());
+    off_thread(compare).await.map(Json).ok_or_else(lost)
 }

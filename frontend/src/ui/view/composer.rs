@@ -1,7 +1,7 @@
 //! The bottom of the page: the reply box, its files and its buttons.
 
 use askback_frontend::dialog::Phase;
-use askback_frontend::inbox::{Event, History, Overlay};
+use askback_frontend::inbox::{Event, History};
 use askback_frontend::text::file_size;
 use askback_frontend::words;
 use askback_wire::DraftFile;
@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, Url};
 
 use super::icons::Icon;
-use super::parts::{Button, div, keyed, live, plain, span, text, when};
+use super::parts::{Button, button, div, keyed, live, plain, span, text, when};
 use super::{choices, notices};
 use crate::ui::app::Shared;
 use crate::ui::{dom, files, pictures, reply_box};
@@ -61,14 +61,11 @@ fn bar(app: Shared) -> AnyView {
         app.current(|it| it.sheet.as_ref().is_some_and(|sheet| sheet.can_tidy)) == Some(true)
     };
     let tidy = move || {
-        Button::new(app, "quiet", words::TIDY, move || {
-            app.dispatch(Event::Overlay(Some(Overlay::Tidy)))
-        })
-        .state("aria-disabled", move || {
-            app.current(|it| it.draft.text.is_empty()) != Some(false) || !app.inbox().can_act()
-        })
-        .view()
+        Button::new(app, "quiet", words::TIDY, move || app.dispatch(Event::Tidy))
+            .state("aria-disabled", move || !app.inbox().can_tidy())
+            .view()
     };
+    let undo = move || button(app, "quiet", words::UNDO, move || app.dispatch(Event::UndoTidy));
     let on_pick = move |event: web_sys::Event| {
         let picker: HtmlInputElement = event_target(&event);
         files::attach(app, picker.files());
@@ -86,6 +83,7 @@ fn bar(app: Shared) -> AnyView {
             view! { <input type="file" multiple hidden on:change=on_pick /> }.into_any(),
             Button::new(app, "", words::ATTACH, browse).icon(Icon::Attach).view(),
             when(can_tidy, tidy),
+            when(move || app.inbox().can_undo_tidy(), undo),
             span("keys", text(move || key_hints(app))),
             cancel.state("aria-disabled", is_blocked).view(),
             send.state("aria-disabled", is_blocked).view(),

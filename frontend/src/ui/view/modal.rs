@@ -1,16 +1,15 @@
 //! The questions that the page itself asks: before a cancel, about secrets, and after a tidy.
 
-use askback_frontend::inbox::{Event, Failure, Overlay};
+use askback_frontend::inbox::{Event, Failure, Overlay, Tidying};
 use askback_frontend::words::{self, Words};
 use askback_wire::{Secret, SecretPolicy, Tidied};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::AbortController;
 
 use super::notices;
 use super::parts::{Button, button, div, live, plain, say, span, written};
 use crate::ui::app::Shared;
-use crate::ui::{dom, host, reply_box};
+use crate::ui::dom;
 
 pub fn modal(app: Shared) -> AnyView {
     let overlay = Memo::new(move |_| app.inbox().overlay.clone());
@@ -21,7 +20,7 @@ pub fn modal(app: Shared) -> AnyView {
             Overlay::ConfirmSend => confirm_send(app),
             Overlay::ConfirmCancel => Some(confirm_cancel(app)),
             Overlay::Secrets { found, total } => Some(secrets(app, &found, total)),
-            Overlay::Tidy => Some(tidy(app)),
+            Overlay::Tidy(tidying) => Some(tidy(app, tidying)),
         });
         // Its content must be in the page first.
         spawn_local(async move {
@@ -107,40 +106,68 @@ fn secrets(app: Shared, found: &[Secret], total: usize) -> AnyView {
     frame(app, words::SECRETS, vec![say(app, words::SECRETS_WHY), div("secrets", rows)], buttons)
 }
 
-fn tidy(app: Shared) -> AnyView {
-    let result = RwSignal::new(None::<String>);
-    let failure = RwSignal::new(None::<String>);
-    let request = StoredValue::new_local(AbortController::new().expect("every browser has it"));
-    let abort = request.read_value().signal();
-    on_cleanup(move || _ = request.try_with_value(AbortController::abort));
-    let path = host::of_question(&app.current_id().unwrap_or_default(), "tidy");
-    spawn_local(async move {
-        let response =
-            host::send_until("POST", &path, &dom::reply_box().value().into(), &abort).await;
-        _ = match response.and_then(|json| host::parse(&json).ok_or(Failure::Silence)) {
-            Ok(Tidied { text }) => result.try_set(Some(text)),
-            Err(Failure::Refused(reason)) => failure.try_set(Some(reason)),
-            Err(_) => failure.try_set(Some(app.say(words::UNREACHABLE).to_owned())),
-        };
-    });
-    let body = live(move || {
-        Some(match (result.get(), failure.get()) {
-            (Some(text), _) => written(text),
-            (_, Some(reason)) => div("notice warning", vec![plain(reason)]),
-            _ => say(app, words::TIDYING),
-        })
-    });
-    let accept = Button::new(app, "primary", words::ACCEPT, move || {
-        let text = result.get().unwrap_or_default();
-        app.dismiss();
-        reply_box::write(app, 0, &text);
-    });
-    let accept = accept.state("aria-disabled", move || result.read().is_none()).view();
-    let body = view! { <div role="status">{body}</div> }.into_any();
-    frame(
-        app,
-        words::TIDY_TITLE,
-        vec![body],
-        vec![accept, closing(app, "quiet", words::DISCARD, || ())],
-    )
+fn tidy(app: Shared, tidying: Tidying) -> AnyView {
+    let accept =
+        Button::new(app, "primary", words::ACCEPT, move || app.dispatch(Event::AcceptTidy));
+    let leave = |words| closing(app, "quiet", words, || _ = dom::reply_box().focus());
+    match tidying {
+        Tidying::Asking => {
+            let buttons =
+                vec![accept.state("aria-disabled", || true).view(), leave(words::DISCARD)];
+            frame(
+                app,
+                words::TIDY_TITLE,
+                vec![announced("status", say(app, words::TIDYING))],
+                buttons,
+            )
+        }
+        Tidying::Ready(Tidied { text, html, changes }) => {
+            let summary = match changes {
+                0 => say(app, words::NO_CHANGES),
+                1 => say(app, words::ONE_CHANGE),
+                _ => plain(app.say_with(words::CHANGES, &changes.to_string())),
+            };
+            let shows_result = RwSignal::new(changes == 0);
+            let shown = live(move || {
+                Some(if shows_result.get() { written(text.clone()) } else { marked(&html) })
+            });
+            let label = move || {
+                let words =
+                    if shows_result.get() { words::SHOW_CHANGES } else { words::SHOW_RESULT };
+                app.say(words).to_owned()
+            };
+            let flip = move || shows_result.set(!shows_result.get());
+            let mut buttons = vec![accept.view(), leave(words::DISCARD)];
+            if changes > 0 {
+                buttons.push(Button::labelled("quiet aside", label, flip).view());
+            }
+            let body = div("tidied", vec![announced("status", summary), shown]);
+            frame(app, words::TIDY_TITLE, vec![body], buttons)
+        }
+        Tidying::Failed(failure) => {
+            let reason = match failure {
+                Failure::Refused(reason) => plain(reason),
+                Failure::Silence | Failure::Unknown => say(app, words::UNREACHABLE),
+            };
+            let reason = div("notice warning", vec![span("", reason)]);
+            let body = div(
+                "tidied",
+                vec![
+                    announced("status", say(app, words::TIDY_FAILED_WHY)),
+                    announced("alert", reason),
+                ],
+            );
+            let retry = button(app, "primary", words::RETRY, move || app.dispatch(Event::Tidy));
+            frame(app, words::TIDY_FAILED, vec![body], vec![retry, leave(words::GO_BACK)])
+        }
+    }
+}
+
+fn announced(role: &'static str, child: AnyView) -> AnyView {
+    view! { <div role=role>{child}</div> }.into_any()
+}
+
+fn marked(html: &str) -> AnyView {
+    view! { <div class="written" dir="auto" tabindex="0" inner_html=html.to_owned()></div> }
+        .into_any()
 }

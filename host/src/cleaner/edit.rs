@@ -11,18 +11,18 @@ const THOUGHTS: [(&str, &str); 4] = [
 ];
 
 #[derive(Debug, Default)]
-pub struct Draft {
+pub struct Edit {
     pub retouched: String,
     pub notes: Option<Vec<String>>,
     pub open_questions: Option<Vec<String>>,
     pub risks: Option<Vec<String>>,
 }
 
-impl Draft {
+impl Edit {
     /// The last object with a `retouched` that is not part of the model's thinking.
     ///
     /// Objects are stepped over whole, so a tag or a brace inside one of their strings is text.
-    pub fn find(content: &str) -> Option<Draft> {
+    pub fn find(content: &str) -> Option<Edit> {
         let bytes = content.as_bytes();
         let (mut found, mut thinking, mut at) = (None, false, 0);
         // A broken object may hide a good one, so its bytes are read again, but only this many.
@@ -38,7 +38,7 @@ impl Draft {
                 let length = rest.len() - unread.len();
                 match value {
                     Ok(value) => {
-                        found = Draft::read(&value).filter(|_| !thinking).or(found);
+                        found = Edit::read(&value).filter(|_| !thinking).or(found);
                         at = start + length;
                     }
                     Err(_) if length <= rereads => rereads -= length,
@@ -57,11 +57,11 @@ impl Draft {
         found
     }
 
-    fn read(object: &Value) -> Option<Draft> {
+    fn read(object: &Value) -> Option<Edit> {
         let Some(retouched) = object.get("retouched") else {
-            return object.as_object()?.values().find_map(Draft::read);
+            return object.as_object()?.values().find_map(Edit::read);
         };
-        Some(Draft {
+        Some(Edit {
             retouched: retouched.as_str().filter(|text| !text.trim().is_empty())?.to_owned(),
             notes: lines(&object["notes"]),
             open_questions: lines(&object["openQuestions"]).or(lines(&object["open_questions"])),
@@ -88,7 +88,7 @@ mod tests {
     const EARLY: &str = r#"{"retouched":"early"}"#;
 
     fn check(content: &str) -> Option<String> {
-        Draft::find(content).map(|draft| draft.retouched)
+        Edit::find(content).map(|edit| edit.retouched)
     }
 
     #[test]
@@ -137,10 +137,10 @@ mod tests {
     #[test]
     fn loose_lists_are_accepted() {
         let content = r#"{"retouched":"a","notes":null,"risks":"b","openQuestions":["c",1],"x":1}"#;
-        let draft = Draft::find(content).unwrap();
-        assert_eq!(draft.notes, None);
-        assert_eq!(draft.risks.unwrap(), ["b"]);
-        assert_eq!(draft.open_questions.unwrap(), ["c"]);
+        let edit = Edit::find(content).unwrap();
+        assert_eq!(edit.notes, None);
+        assert_eq!(edit.risks.unwrap(), ["b"]);
+        assert_eq!(edit.open_questions.unwrap(), ["c"]);
     }
 
     #[test]
