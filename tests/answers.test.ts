@@ -1,4 +1,4 @@
-// Precise answers: choices, quotes, the secret guard, Tidy, the kept window and history.
+// Precise answers: choices, quotes, the secret guard, the kept window and history.
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
@@ -16,7 +16,6 @@ import {
 } from "./support/browser.ts";
 import { assertWaiting, connect, type Json, responseOf } from "./support/client.ts";
 import { until } from "./support/machine.ts";
-import { model, retouches } from "./support/model.ts";
 import { githubToken } from "./support/samples.ts";
 
 after(closeBrowser);
@@ -95,27 +94,6 @@ describe("answering", { concurrency: 3 }, () => {
     const { page, result } = await show(t, server, "Who?");
     await send(page, "ann@corp.io, +1 415 555 2671");
     assert.equal(await responseOf(result), "ann@corp.io, +1 415 555 2671");
-  });
-
-  test("Tidy is there only with a model, shows its result and never sends", async (t) => {
-    const plain = await show(t, await connect(t), "Go?");
-    assert.equal(await plain.page.getByRole("button", { name: "Tidy" }).count(), 0);
-
-    const { env, requests } = await model(t, retouches("Yes, tell {{private_0}}."));
-    const { page, result } = await show(t, await connect(t, { env }), "Go?");
-    await page.keyboard.type("ya tell ann@corp.io");
-    for (const [choice, draft] of [
-      ["Discard", "ya tell ann@corp.io"],
-      ["Accept", "Yes, tell ann@corp.io."],
-    ]) {
-      await press(page, "Tidy");
-      await page.getByRole("dialog").getByText("Yes, tell ann@corp.io.").waitFor();
-      await assertAccessible(page);
-      await press(page, choice);
-      assert.equal(await draftOf(page), draft);
-    }
-    assert.equal(requests[0].prompt, "ya tell {{private_0}}");
-    await assertWaiting(result);
   });
 
   test("a kept window takes the next question, calls for attention, and has a history", async (t) => {

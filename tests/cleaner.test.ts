@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { CLIENTS, connect, type Options, type Result } from "./support/client.ts";
 import { command, machine, until } from "./support/machine.ts";
-import { echo, hangs, model, retouches, type Step, says, status } from "./support/model.ts";
+import { echo, edits, hangs, model, retouches, type Step, says, status } from "./support/model.ts";
 
 const seeded = (seed: string) => createHash("sha512").update(seed).digest("hex").slice(0, 36);
 const TOKEN = `ghp_${seeded("token")}`;
@@ -55,7 +55,10 @@ test("the request is what OpenAI-compatible servers expect", async (t) => {
   assert.equal(general.url, "/v1/chat/completions");
   assert.equal(general.headers.authorization, `Bearer ${KEY}`);
   assert.notEqual(general.headers["x-request-id"], code.headers["x-request-id"]);
-  const { messages, ...rest } = general.body;
+  const { messages, response_format, ...rest } = general.body;
+  const { strict, schema } = response_format.json_schema;
+  assert.deepEqual([response_format.type, strict], ["json_schema", true]);
+  assert.deepEqual(schema.required, Object.keys(schema.properties));
   assert.deepEqual(rest, { model: "m", stream: false, temperature: 0 });
   assert.deepEqual([messages[0].role, messages[1].role], ["system", "user"]);
   assert.deepEqual([general.prompt, code.body.temperature], ["first", 0.7]);
@@ -102,7 +105,7 @@ test("the object is found in whatever a model wraps it in", async (t) => {
     [object.slice(0, 9), object.slice(9)].map((text) => ({ type: "text", text })),
   ]) {
     llm.script(says(content));
-    assert.deepEqual((await clean()).structuredContent, { retouched, rewritten: true });
+    assert.deepEqual((await clean(retouched)).structuredContent, { retouched, rewritten: true });
   }
   assert.equal(llm.requests.length, 4);
 });
@@ -179,6 +182,78 @@ test("a feature that the model refuses is left out, and costs no retry", async (
   assert.equal(llm.requests[3].body.messages.length, 1);
   llm.script(steps[0]);
   failed(await clean(), /400.*temperature/);
+});
+
+test("the schema and the system role go where they are refused", async (t) => {
+  const { llm, clean } = await start(t, [], { env: { LLM_MAX_RETRIES: "0" } });
+  for (const [code, error, hasSchema, messages] of [
+    [400, "This response_format type is unavailable now", false, 2],
+    [422, "unknown variant `json_schema`", false, 2],
+    [500, "Failed to parse grammar", false, 2],
+    [400, "Only user and assistant roles are supported!", true, 1],
+    [200, "Only user and assistant roles are supported!", true, 1],
+  ] as const) {
+    llm.script(status(code, { error }), echo);
+    assert.equal((await clean()).structuredContent.rewritten, true);
+    const { body } = llm.requests[llm.requests.length - 1];
+    assert.deepEqual(["response_format" in body, body.messages.length], [hasSchema, messages]);
+    assert.equal(body.model, "openai/gpt-oss-20b");
+  }
+  const plain = await start(t, [echo], { env: { LLM_FORCE_JSON: "false" } });
+  await plain.clean();
+  assert.equal(plain.llm.requests[0].body.response_format, undefined);
+});
+
+test("long code and logs stay here, and are put back", async (t) => {
+  const { llm, clean } = await start(t, [edits((draft) => draft.replaceAll("teh", "the"))]);
+  const lines = (line: (n: number) => string) => Array.from({ length: 200 }, (_, n) => line(n));
+  const code = ["```py", ...lines((n) => `teh_${n} = load(${n})\t`), "```"].join("\r\n");
+  const log = lines((n) => `2025-01-02 03:04:05 WARN teh pool is at ${n}`).join("\n");
+  const prompt = (the: string, token: string) =>
+    `fix ${the} loader\n${code}\nsee ${the} log\n${log} ${token}\nand keep {{block_0}}`;
+  const { retouched, rewritten } = (await clean(prompt("teh", TOKEN))).structuredContent;
+  assert.deepEqual([retouched, rewritten], [prompt("the", "[REDACTED]"), true]);
+  const [{ prompt: sent, raw }] = llm.requests;
+  assert.equal(sent, "fix teh loader\n{{block_1}}\nsee teh log\n{{block_2}}\nand keep {{block_0}}");
+  assert.ok(raw.includes("load(0)") && raw.includes("at 199 [REDACTED]"));
+  assert.ok(!raw.includes("load(100)") && !raw.includes(TOKEN));
+});
+
+test("a damaged edit is asked for again, and then the masked prompt comes back", async (t) => {
+  const { llm, clean } = await start(t, []);
+  const masked = `how do i make teh upload in src/up.ts wait 30 s? its key is [REDACTED]
+see https://example.com/up and \`retry()\`
+\`\`\`js\n${"send(part);\n".repeat(20)}\`\`\``;
+  const prompt = masked.replace("[REDACTED]", TOKEN);
+  const cases: [(draft: string) => string, RegExp][] = [
+    [(draft) => draft.replace("{{block_0}}", ""), /code block/],
+    [(draft) => draft.replace("https://example.com/up", "the docs"), /URL.*example.com\/up/],
+    [(draft) => draft.replace("[REDACTED]", "set"), /placeholder.*REDACTED/],
+    [(draft) => draft.replace("30", "300"), /number "30"/],
+    [(draft) => draft.replace("src/up.ts", "up.ts"), /path "src\/up.ts"/],
+    [(draft) => draft.replace("`retry()`", "retry"), /code "retry\(\)"/],
+    [(draft) => draft.slice(0, draft.length / 10), /too short/],
+    [() => "Pass a larger timeout option when you construct your client.", /answered/],
+    [() => "...", /too short/],
+  ];
+  for (const [damage, note] of cases) {
+    const asked = llm.requests.length;
+    llm.script(edits(damage));
+    const { retouched, rewritten, notes, redactions } = (await clean(prompt)).structuredContent;
+    assert.deepEqual([retouched, rewritten, redactions], [masked, false, ["[REDACTED]"]]);
+    assert.match(notes[0], note);
+    assert.equal(llm.requests.length, asked + 2);
+    assert.match(llm.requests[asked + 1].body.messages[1].content, note);
+  }
+  llm.script(edits(cases[0][0]), edits((draft) => draft.replace("teh", "the")));
+  assert.equal((await clean(prompt)).structuredContent.retouched, masked.replace("teh", "the"));
+});
+
+test("a prompt that Ollama has cut is an error", async (t) => {
+  const message = { content: '{"retouched":"a"}' };
+  const cut = status(200, { choices: [{ message }], usage: { prompt_tokens: 2050 } });
+  const { clean } = await start(t, [cut]);
+  failed(await clean("then call `self.items.update(other)` again\n".repeat(450)), /only 2050/);
 });
 
 test("calls wait neither for each other nor for a dialog, and a cancel aborts one", async (t) => {

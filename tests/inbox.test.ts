@@ -189,14 +189,14 @@ describe("the inbox", { concurrency: 3 }, () => {
   test("each asker brings its own model and language", async (t) => {
     const plain = await connect(t);
     const { page } = await show(t, plain, "One");
-    const { env } = await model(t, retouches("Tidied."));
+    const { env } = await model(t, retouches("Yes."));
     (await connect(t, { on: plain, env: { ...env, FEEDBACK_LANGUAGE: "zh" } })).ask("Two");
     assert.equal(await page.getByRole("button", { name: "Tidy" }).count(), 0);
     await choose(page, "Two");
     await showing(page, "Two");
     await page.keyboard.type("ya");
     await press(page, "润色");
-    await page.getByRole("dialog").getByText("Tidied.").waitFor();
+    await page.getByRole("dialog").getByText("Yes.").waitFor();
   });
 
   test("the history is masked, searched, reused and cleared, and stays open", async (t) => {

@@ -13,7 +13,7 @@ export interface Received {
   /** The body as it was sent. */
   raw: string;
   body: Json;
-  /** The prompt, without the line that introduces it. */
+  /** The prompt, without the lines that introduce it. */
   prompt: string;
   at: number;
   /** Whether the connection ended before the answer did. */
@@ -90,7 +90,12 @@ export function retouches(retouched: string, rest: object = {}): Step {
   return says(JSON.stringify({ retouched, ...rest }));
 }
 
+/** Gives back what `change` makes of the prompt. */
+export function edits(change: (prompt: string) => string): Step {
+  return (response, request) => retouches(change(request.prompt))(response, request);
+}
+
 /** Gives the prompt back unchanged. */
-export const echo: Step = (response, request) => retouches(request.prompt)(response, request);
+export const echo: Step = edits((prompt) => prompt);
 
 export const hangs: Step = () => {};

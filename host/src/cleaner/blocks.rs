@@ -25,7 +25,9 @@ pub enum Look {
 pub fn find(text: &str) -> Vec<Block> {
     let (mut blocks, mut done) = (Vec::new(), 0);
     for block in fenced(text) {
-        blocks.extend(unfenced(text, done..block.range.start));
+        // The words before a fence on its own line lead up to it.
+        let line = text[done..block.range.start].rfind('\n').map_or(done, |at| done + at);
+        blocks.extend(unfenced(text, done..line));
         done = block.range.end;
         blocks.push(block);
     }

@@ -142,7 +142,9 @@ impl<'a> Chat<'a> {
         let messages = if self.uses(Feature::System, settings) {
             json!([{ "role": "system", "content": system }, { "role": "user", "content": user }])
         } else {
-            json!([{ "role": "user", "content": format!("{system}\n\n{user}") }])
+            // The draft still starts after the first blank line.
+            let system = system.replace("\n\n", "\n");
+            json!([{ "role": "user", "content": format!("{system}\n{user}") }])
         };
         let mut body = json!({ "model": settings.name, "messages": messages, "stream": false });
         if self.uses(Feature::Temperature, settings) {

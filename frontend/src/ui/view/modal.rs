@@ -109,11 +109,13 @@ fn secrets(app: Shared, found: &[Secret], total: usize) -> AnyView {
 fn tidy(app: Shared, tidying: Tidying) -> AnyView {
     let accept =
         Button::new(app, "primary", words::ACCEPT, move || app.dispatch(Event::AcceptTidy));
+    // Leptos reuses the first button from one state to the next, so each has to set this.
+    let is_asking = matches!(tidying, Tidying::Asking);
+    let first = |button: Button| button.state("aria-disabled", move || is_asking).view();
     let leave = |words| closing(app, "quiet", words, || _ = dom::reply_box().focus());
     match tidying {
         Tidying::Asking => {
-            let buttons =
-                vec![accept.state("aria-disabled", || true).view(), leave(words::DISCARD)];
+            let buttons = vec![first(accept), leave(words::DISCARD)];
             frame(
                 app,
                 words::TIDY_TITLE,
@@ -137,7 +139,7 @@ fn tidy(app: Shared, tidying: Tidying) -> AnyView {
                 app.say(words).to_owned()
             };
             let flip = move || shows_result.set(!shows_result.get());
-            let mut buttons = vec![accept.view(), leave(words::DISCARD)];
+            let mut buttons = vec![first(accept), leave(words::DISCARD)];
             if changes > 0 {
                 buttons.push(Button::labelled("quiet aside", label, flip).view());
             }
@@ -157,8 +159,9 @@ fn tidy(app: Shared, tidying: Tidying) -> AnyView {
                     announced("alert", reason),
                 ],
             );
-            let retry = button(app, "primary", words::RETRY, move || app.dispatch(Event::Tidy));
-            frame(app, words::TIDY_FAILED, vec![body], vec![retry, leave(words::GO_BACK)])
+            let retry =
+                Button::new(app, "primary", words::RETRY, move || app.dispatch(Event::Tidy));
+            frame(app, words::TIDY_FAILED, vec![body], vec![first(retry), leave(words::GO_BACK)])
         }
     }
 }

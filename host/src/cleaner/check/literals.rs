@@ -82,7 +82,9 @@ fn code_damage(draft: &str, edit: &str) -> Vec<Damage> {
         // The first line may open with the author's words.
         let rest = draft[block.range].lines().skip(1).map(str::trim);
         let mut certain = rest.filter(|line| blocks::look(line) == Look::Certain);
-        let lost = certain.find(|line| !lines.contains(line.trim_matches('`')));
+        let lost = certain.find(|line| {
+            line.contains(char::is_alphanumeric) && !lines.contains(line.trim_matches('`'))
+        });
         found.extend(lost.map(|line| Damage::Lost(Kind::Code, line.to_owned())));
     }
 

@@ -25,9 +25,9 @@ const OPENINGS: [(&str, &str); 12] = [
     ("sure", "sure"),
     ("certainly", "cert"),
     ("of course", "course"),
-    ("here is", "here"),
-    ("here's", "here"),
-    ("here are", "here"),
+    ("here is a", "here"),
+    ("here's a", "here"),
+    ("here's how", "here"),
     ("as an ai", "ai"),
     ("i'm sorry", "sor"),
     ("i can't help", "help"),
@@ -44,14 +44,14 @@ pub fn damage(draft: &str, edit: &str) -> Option<Damage> {
 
     let is_emptied = terms(&after).next().is_none() && terms(&before).next().is_some();
     let is_foreign = new > 3 * WORD && new * 2 > has;
-    let is_answer = new > 0 && (opens_as_an_answer(&before, &after) || answers(&before, &after));
+    let is_answer = opens_as_an_answer(&before, &after) || (new > 0 && answers(&before, &after));
     if is_foreign || is_answer {
         Some(Damage::NotAnEdit)
     } else if is_emptied || (has + WORD) * 10 < had * 6 || size(edit) * 4 + 100 < size(draft) {
         Some(Damage::TooShort)
     } else if lost > 2 * WORD && lost * 2 > had {
         Some(Damage::NotAnEdit)
-    } else if size(edit) > size(draft) * 7 / 4 + 120 {
+    } else if size(edit) > size(draft) * 3 / 2 + 110 {
         Some(Damage::TooLong)
     } else {
         let is_lost = |sentence: &&str| {
