@@ -1,5 +1,6 @@
 // Runs the rough prompts through `askback clean`, with the model that LLM_API_BASE and LLM_MODEL
 // name. Prints each result as a line of JSON, for a reader to judge, and then the counts.
+// AT_ONCE says how many run together.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +14,7 @@ const settings = Object.entries(process.env).filter(([name]) => /^(LLM|RETOUCH)_
 const env = { ...Object.fromEntries(settings), LOG_LEVEL: "debug" };
 const counts = { passed: 0, passedOnRetry: 0, rejected: 0, failed: 0 };
 
-for (const { mode, prompt } of prompts) {
+async function run({ mode, prompt }: (typeof prompts)[number]) {
   const started = performance.now();
   const { code, stdout, stderr } = await scoped(
     (t) => command(t, machine(t, env), ["clean", "--mode", mode], prompt).done,
@@ -27,4 +28,11 @@ for (const { mode, prompt } of prompts) {
   else counts.passed++;
   console.log(JSON.stringify({ prompt, seconds, requests, ...result }));
 }
+
+const waiting = prompts.values();
+await Promise.all(
+  Array.from({ length: Number(process.env.AT_ONCE ?? 1) }, async () => {
+    for (const next of waiting) await run(next);
+  }),
+);
 console.log(JSON.stringify(counts));

@@ -40,7 +40,7 @@ await scoped(async (t) => {
   const llm = await model(t, echo);
   const server = await connect(t, { env: llm.env });
   for (const [name, prompt] of Object.entries(PROMPTS)) {
-    const clean = () => server.call("cleaner", { prompt }).result;
+    const clean = () => server.call("cleaner", { prompt });
     const { retouched, rewritten } = (await clean()).structuredContent;
     assert.ok(rewritten);
     const whole = replyTokens(retouched);

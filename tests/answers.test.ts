@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import {
-  assertAccessible,
   closeBrowser,
   draftOf,
   open,

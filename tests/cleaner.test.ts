@@ -245,7 +245,10 @@ see https://example.com/up and \`retry()\`
     assert.equal(llm.requests.length, asked + 2);
     assert.match(llm.requests[asked + 1].body.messages[1].content, note);
   }
-  llm.script(edits(cases[0][0]), edits((draft) => draft.replace("teh", "the")));
+  llm.script(
+    edits(cases[0][0]),
+    edits((draft) => draft.replace("teh", "the")),
+  );
   assert.equal((await clean(prompt)).structuredContent.retouched, masked.replace("teh", "the"));
 });
 
