@@ -88,13 +88,25 @@ impl Cleaner {
 
     /// Dropping the future aborts the request.
     pub async fn clean(&self, request: Request) -> Result<Cleaned, CleanError> {
+        let call = Call::start();
+        let result = self.mask_and_edit(request, &call.id).await;
+        match &result {
+            Ok(Cleaned { redactions, rewritten, .. }) => {
+                call.succeeded(redactions.len(), *rewritten)
+            }
+            Err(error) => call.failed(error),
+        }
+        result
+    }
+
+    async fn mask_and_edit(&self, request: Request, id: &str) -> Result<Cleaned, CleanError> {
         request.validate()?;
         let Request { prompt, mode, temperature, key } = request;
         let mut masker = Masker { known: self.known_secrets(), kinds: Vec::new() };
         masker.known.extend(key.clone());
         let (prompt, mut masker) = off_thread(move || (masker.mask(&prompt), masker)).await;
         let masked = Request { prompt, mode, temperature, key };
-        let note = match self.edit(&masked).await {
+        let note = match self.edit(&masked, id).await {
             Ok(edit) => return Ok(off_thread(move || masker.mask_edit(edit)).await),
             Err(CleanError::NoModel) => NO_MODEL_NOTE.to_owned(),
             Err(CleanError::Damaged(what)) => masker.mask(&format!(
@@ -116,7 +128,9 @@ impl Cleaner {
         .await;
         let request = Request::new(hidden);
         request.validate()?;
-        let edit = self.edit(&request).await?;
+        let call = Call::start();
+        let edit = self.edit(&request, &call.id).await.inspect_err(|error| call.failed(error))?;
+        call.succeeded(stand_ins.pairs.len(), true);
         off_thread(move || stand_ins.take_out_of(&edit.retouched))
             .await
             .ok_or_else(CleanError::lost_private_value)
@@ -124,8 +138,7 @@ impl Cleaner {
 
     /// Asks the model for one word, without retries, and gives the time that it took.
     pub async fn probe(&self) -> Result<Duration, CleanError> {
-        let started = Instant::now();
-        let id = request_id();
+        let Call { id, started } = Call::start();
         let mut chat = Chat::new(&id, instructions::PROBE.into(), "Go.".into());
         self.model.complete(&mut chat, 0).await.map(|_| started.elapsed())
     }
@@ -135,19 +148,7 @@ impl Cleaner {
     }
 
     /// An edit that has passed the checks. The request's prompt holds no secret any more.
-    async fn edit(&self, request: &Request) -> Result<Edit, CleanError> {
-        let id = request_id();
-        let started = Instant::now();
-        let result = self.ask_until_sound(request, &id).await;
-        let elapsed_ms = started.elapsed().as_millis() as u64;
-        match result.as_ref().map_err(CleanError::code) {
-            Ok(_) => tracing::info!(request_id = id, elapsed_ms, "prompt cleaned"),
-            Err(cause) => tracing::warn!(request_id = id, elapsed_ms, cause, "cleaning failed"),
-        }
-        result
-    }
-
-    async fn ask_until_sound(&self, request: &Request, id: &str) -> Result<Edit, CleanError> {
+    async fn edit(&self, request: &Request, id: &str) -> Result<Edit, CleanError> {
         let settings = self.model.settings();
         let prompt = request.prompt.clone();
         let folded = Arc::new(off_thread(move || Folded::new(&prompt)).await);
@@ -236,9 +237,27 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
     }
 }
 
-/// Ties askback's log lines to the endpoint's.
-fn request_id() -> String {
-    uuid::Uuid::new_v4().to_string()
+/// One use of the cleaner, as the log has it.
+struct Call {
+    /// Ties askback's log lines to the endpoint's.
+    id: String,
+    started: Instant,
+}
+
+impl Call {
+    fn start() -> Call {
+        Call { id: uuid::Uuid::new_v4().to_string(), started: Instant::now() }
+    }
+
+    fn succeeded(&self, masked: usize, rewritten: bool) {
+        let elapsed_ms = self.started.elapsed().as_millis() as u64;
+        tracing::info!(request_id = self.id, elapsed_ms, masked, rewritten, "prompt cleaned");
+    }
+
+    fn failed(&self, error: &CleanError) {
+        let elapsed_ms = self.started.elapsed().as_millis() as u64;
+        tracing::warn!(request_id = self.id, elapsed_ms, cause = error.code(), "cleaning failed");
+    }
 }
 
 #[cfg(test)]

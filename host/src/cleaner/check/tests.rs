@@ -122,6 +122,12 @@ fn a_part_of_the_draft_is_not_enough() {
     fails(LONG, &LONG.replace("Write regression tests covering expired vouchers.", ""), "passage");
     fails(&LONG.repeat(400), "...", "too short");
     fails(&LONG.repeat(4), &LONG.repeat(2), "too short");
+    fails(
+        "proofread my note: see you at the old station",
+        "See you at the old station.",
+        "passage",
+    );
+    passes("quick question: is the old station open", "Is the old station open?");
     fails("deploy", "…", "too short");
     fails(LONG, &LONG.repeat(2), "too long");
 }

@@ -16,9 +16,10 @@ const WORD: usize = 2;
 
 const QUESTION_WORDS: &str = "what whats why how hows when where wheres which who is are does";
 const CHINESE_QUESTION_WORDS: &str = "什么 怎么 如何 为何 为啥 咋 哪 多少 是否 是不是 谁";
-const REQUEST_WORDS: &str = "please explain tell describe find help show determine identify \
+const REQUEST_VERBS: &str = "explain tell describe find help show determine identify \
     investigate check list give compare fix diagnose clarify provide recommend suggest calculate \
-    write debug know wondering whether";
+    write debug";
+const REQUEST_WORDS: &str = "please explain investigate know wondering whether";
 const CHINESE_REQUEST_WORDS: &str = "? ？ 请 帮 解释 说明 告诉 排查 想知道 吗";
 /// How an assistant starts its answer, each with what a draft that says so itself would hold.
 const OPENINGS: [(&str, &str); 12] = [
@@ -54,12 +55,20 @@ pub fn damage(draft: &str, edit: &str) -> Option<Damage> {
     } else if size(edit) > size(draft) * 3 / 2 + 110 {
         Some(Damage::TooLong)
     } else {
-        let is_lost = |sentence: &&str| {
-            let (had, lost) = of_edit.weigh(&sentence.to_lowercase());
-            had >= 5 * WORD && lost * 4 >= had * 3
-        };
-        sentences(draft).find(is_lost).map(|sentence| Damage::LostPassage(sentence.to_owned()))
+        lost_passage(draft, &of_edit, new).map(|passage| Damage::LostPassage(passage.to_owned()))
     }
+}
+
+/// `new` is the weight of the edit's own words, which may say a short passage in another way.
+fn lost_passage<'a>(draft: &'a str, of_edit: &Vocabulary<'_>, new: usize) -> Option<&'a str> {
+    let is_lost = |passage: &str, least: usize| {
+        let (had, lost) = of_edit.weigh(&passage.to_lowercase());
+        had >= least && lost * 4 >= had * 3
+    };
+    // A model that obeys "Proofread this note: …" returns only what follows the colon.
+    let order = sentences(draft).next().and_then(|first| first.split_once([':', '：']));
+    let order = order.map(|(order, _)| order).filter(|it| new == 0 && is_lost(it, 2 * WORD));
+    order.or_else(|| sentences(draft).find(|sentence| is_lost(sentence, 5 * WORD)))
 }
 
 /// The words of a text, and the forms under which a misspelling of one would be found.
@@ -139,5 +148,6 @@ fn answers(draft: &str, edit: &str) -> bool {
     asks(draft)
         && !asks(edit)
         && !has_any(edit, CHINESE_REQUEST_WORDS)
+        && !sentences(edit).filter_map(|it| terms(it).next()).any(|it| is_in(REQUEST_VERBS, it))
         && !terms(edit).any(|term| is_in(REQUEST_WORDS, term))
 }
