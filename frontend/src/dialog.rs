@@ -23,6 +23,16 @@ pub struct Dialog {
     pub(crate) is_in_doubt: bool,
     /// The ended question of the same client and project that was on screen when it arrived.
     pub(crate) follows: Option<QuestionId>,
+    /// The latest is last in both.
+    pub(crate) accepted_tidies: Vec<Replacement>,
+    pub(crate) undone_tidies: Vec<Replacement>,
+}
+
+/// The whole text, before and after a tidy.
+#[derive(Clone, Debug)]
+pub(crate) struct Replacement {
+    pub before: String,
+    pub after: String,
 }
 
 /// How much of the draft the host has.

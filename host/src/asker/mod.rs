@@ -5,6 +5,7 @@ mod connect;
 mod line;
 mod natively;
 mod present;
+mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -18,7 +19,7 @@ pub use self::call::Call;
 use self::call::{Asking, Progress};
 use self::connect::Connector;
 use self::line::Line;
-pub use self::line::News;
+pub use self::worker::News;
 use crate::attachments;
 use crate::cleaner::Cleaner;
 use crate::fingerprints::Fingerprints;
