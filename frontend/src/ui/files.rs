@@ -1,11 +1,12 @@
 //! Attaching files to the draft, by picker, paste or drop.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 
 use askback_frontend::inbox::{Complaint, Event};
 use askback_frontend::words;
-use askback_wire::DraftFile;
 use askback_wire::limits::FILE_BYTES;
+use askback_wire::{DraftFile, QuestionId};
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,6 +19,8 @@ use super::{dom, host};
 thread_local! {
     /// The bytes of drafts' files, by their ids.
     static BLOBS: RefCell<Vec<(String, Blob)>> = RefCell::default();
+    /// The files that wait to be read, each for its question. The first is being read.
+    static UNREAD: RefCell<VecDeque<(QuestionId, File)>> = RefCell::default();
 }
 
 pub fn watch(app: Shared) {
@@ -54,13 +57,21 @@ pub fn attach(app: Shared, list: Option<FileList>) {
     };
     let files: Vec<File> = (0..list.length()).filter_map(|index| list.item(index)).collect();
     app.dispatch(Event::Attaching(files.len()));
-    spawn_local(async move {
-        for file in files {
-            let file = copy(&file).await;
-            app.dispatch(Event::Attached { to: to.clone(), file });
-            forget_unused(app);
-        }
-    });
+    let was_reading = UNREAD.with_borrow(|unread| !unread.is_empty());
+    UNREAD
+        .with_borrow_mut(|unread| unread.extend(files.into_iter().map(|file| (to.clone(), file))));
+    if !was_reading {
+        spawn_local(read_in_order(app));
+    }
+}
+
+async fn read_in_order(app: Shared) {
+    while let Some((to, file)) = UNREAD.with_borrow(|unread| unread.front().cloned()) {
+        let file = copy(&file).await;
+        app.dispatch(Event::Attached { to, file });
+        forget_unused(app);
+        UNREAD.with_borrow_mut(VecDeque::pop_front);
+    }
 }
 
 /// Takes a copy, so that what is sent is what was attached even if the file changes on disk.
