@@ -3,6 +3,7 @@
 //! `cargo run --release -p askback-redact --example pairs -- FOLDER…` prints `src/rules/pairs.txt`.
 
 use std::collections::HashSet;
+use std::io::Write;
 use std::path::PathBuf;
 
 /// A longer word is more often data than code.
@@ -32,7 +33,7 @@ fn main() -> std::io::Result<()> {
     for row in counts {
         let total: f64 = row.iter().sum();
         let bits = row.map(|count| (total / count).log2().min(MOST_BITS).round() as u8);
-        println!("{}", String::from_iter(bits.map(|bits| format!("{bits:x}"))));
+        writeln!(std::io::stdout(), "{}", String::from_iter(bits.map(|bits| format!("{bits:x}"))))?;
     }
     Ok(())
 }
