@@ -103,7 +103,7 @@ fn is_key(word: &str) -> bool {
     } else {
         LONGEST
     };
-    word.len() >= least && !is_prefixed && !is_uuid(word) && !is_ulid(word)
+    word.len() >= least && !is_prefixed && !is_uuid(word) && !is_known_id(word)
 }
 
 fn is_password(word: &str) -> bool {
@@ -149,8 +149,14 @@ fn is_name_of_something(name: &str) -> bool {
         || words(name).next().is_some_and(|word| ID_PREFIXES.has(word) || ID_NOUNS.has(word))
 }
 
-fn is_ulid(word: &str) -> bool {
-    word.len() == 26 && word.starts_with("01") && !has_lowercase(word)
+/// A ULID, or the address of some content in IPFS.
+fn is_known_id(word: &str) -> bool {
+    match word.len() {
+        26 => word.starts_with("01") && !has_lowercase(word),
+        46 => word.starts_with("Qm"),
+        59 => word.starts_with("baf"),
+        _ => false,
+    }
 }
 
 /// What Apple's password manager makes: three groups of six, with one digit and one capital.

@@ -23,6 +23,17 @@ pub fn is_chosen(value: &str) -> bool {
     !(NOT_VALUES.has(word) || SECRET_NOUNS.has(word) || is_constant || is_technical(value))
 }
 
+/// Words that somebody could have chosen, `secret` among them, and no message or prompt.
+pub fn is_any_words(value: &str) -> bool {
+    let is_message =
+        value.ends_with([':', '.', '?', ' ']) || words(value).any(|word| MESSAGE_WORDS.has(word));
+    value == "secret"
+        || (value.trim_start().contains(' ')
+            && value.len() <= 80
+            && value.is_ascii()
+            && !is_message)
+}
+
 /// What a password generator gives, and an id, a digest or a regular expression is not.
 pub fn is_password_like(value: &str) -> bool {
     !is_token(value) && is_scrambled(value) && !value.contains(['\\', '"'])

@@ -20,6 +20,8 @@ pub enum Tie {
     Loose,
     /// A string, or a place where there are no expressions: `PASSWORD=hunter`.
     Literal,
+    /// A literal where there are no captions either: a variable in capitals, or an export's cell.
+    Setting,
 }
 
 /// The stronger the label and the tie, the less the value has to look like a secret by itself.
@@ -30,13 +32,15 @@ pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
     let is_lookalike = || {
         is_named_placeholder(value)
             || holds_template(value)
-            || if tie == Tie::Literal { is_lookup(value) } else { is_expression(value) }
+            || if tie >= Tie::Literal { is_lookup(value) } else { is_expression(value) }
     };
     is_scrambled(value) || !is_lookalike()
 }
 
 fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
     match (strength, tie) {
+        (Strength::Password | Strength::Secret, Tie::Setting) if is_any_words(value) => true,
+        (_, Tie::Setting) => fits(value, strength, Tie::Literal),
         (Strength::Code, _) => {
             tie > Tie::Near && is_digits(value) && (3..=8).contains(&value.len())
         }

@@ -125,6 +125,8 @@ impl<'a> Label<'a> {
 
     /// The finding for `value`, if it is a secret when it is tied so to this label.
     pub fn judge(&self, value: Value, tie: Tie) -> Option<Finding> {
+        let is_variable = self.name().contains('_') && !has_lowercase(self.name());
+        let tie = if tie == Tie::Literal && is_variable { Tie::Setting } else { tie };
         (is_secret(value.sample(), self.strength, tie) && !self.is_echoed_by(value.sample()))
             .then(|| Finding::credential(self.kind, value.range(self.text)))
     }

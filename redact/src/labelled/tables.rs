@@ -39,7 +39,7 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     // Code and sentences have lists too, but indent them or put spaces after their commas.
     let is_export =
         !heading.starts_with('\t') && !heading.split(separator).any(|cell| cell.starts_with(' '));
-    let tie = if is_export { Tie::Literal } else { Tie::Beside };
+    let tie = if is_export { Tie::Setting } else { Tie::Beside };
     if !is_export && separator != '|' && heading.ends_with(separator) {
         return end;
     }
