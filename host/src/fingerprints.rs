@@ -89,7 +89,7 @@ mod tests {
             |length| String::from_iter((0..length).map(|_| random.choice(&alphabet).unwrap()));
         for round in 0..300 {
             let (key, before, after) =
-                (format!("K{}", text(12)), text(round % 50), text(round % 7));
+                (format!("K7{}", text(12)), text(round % 50), text(round % 7));
             let prints = Fingerprints::of(&[&key]);
             assert_eq!(prints.found_in(&format!("{before}{key}{after}")), [&key]);
             assert_eq!(prints.found_in(&format!("{before}{}{after}", &key[1..])), [""; 0]);

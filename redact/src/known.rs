@@ -3,7 +3,8 @@
 use crate::Finding;
 use crate::judge::is_placeholder;
 use crate::randomness::oddness;
-use crate::text::{is_alphanumeric, is_digits, starts_word};
+use crate::rules::DUMMIES;
+use crate::text::{has_digit, is_alphanumeric, is_digits, starts_word, words};
 
 /// A shorter value is masked only as a word of its own, or the key `a1b2` would shred every hash.
 const DISTINCT_LENGTH: usize = 6;
@@ -42,9 +43,8 @@ pub fn spellings(value: &str) -> Vec<String> {
 /// What people set for a server that checks no key: `ollama`, `lm-studio`, `not-needed`, `1234`.
 fn is_dummy(value: &str) -> bool {
     let length = value.chars().count();
-    let is_words = value.chars().all(|c| c.is_alphabetic() || " _-".contains(c));
-    length < 4
-        || (length < 8 && is_digits(value))
-        || (is_words && (length < 10 || (length < 20 && oddness(value) < 42)))
-        || is_placeholder(value)
+    let is_word = value.chars().all(char::is_alphabetic)
+        && (length < 10 || (length < 20 && oddness(value) < 42));
+    let says_so = !has_digit(value) && length < 24 && words(value).any(|word| DUMMIES.has(word));
+    length < 4 || (length < 8 && is_digits(value)) || is_word || says_so || is_placeholder(value)
 }

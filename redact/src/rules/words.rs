@@ -53,6 +53,9 @@ pub static PLACEHOLDERS: Words = Words::new(
      baz some enter put goes needed unused ollama",
 );
 
+/// A configured key of a few words is a dummy if it has one of these.
+pub static DUMMIES: Words = Words::new("not none required empty any anything local studio llama");
+
 /// A worded value that ends with one of these is the name of a secret.
 pub static SECRET_NOUNS: Words = Words::new(
     "password passwd passphrase pass pwd pw secret secrets token key apikey credential credentials

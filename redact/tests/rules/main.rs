@@ -90,7 +90,7 @@ fn findings_name_their_kind_and_class() {
 fn a_known_key_is_masked_in_any_shape_and_spelling() {
     for (key, text, expected) in [
         ("studio-77", "usestudio-77!", "use[REDACTED]!"),
-        ("purple-monkey-dish-washer", "purple-monkey-dish-washer", "[REDACTED]"),
+        ("purple-monkey", "purple-monkey", "[REDACTED]"),
         ("a b/c\"", "a b/c\" a b\\/c\\\" a%20b%2Fc%22", "[REDACTED] [REDACTED] [REDACTED]"),
         ("a1b2", "a1b2, fa1b2c", "[REDACTED], fa1b2c"),
         ("", "text", "text"),
