@@ -51,6 +51,7 @@ pub struct Inbox {
     saved_at: f64,
     /// Until then the question on screen keeps its place, as its asker may be on the way back.
     awaited_until: f64,
+    reconnects_at: Option<f64>,
     moment: Moment,
     effects: Vec<Effect>,
 }
@@ -145,6 +146,7 @@ impl Inbox {
     /// Draws the consequences of the time and of any change.
     fn settle(&mut self) -> Vec<Effect> {
         self.post_what_is_ready();
+        self.reconnect_if_still_unsure();
         if self.save_time().is_some_and(|at| at <= self.moment.now) {
             self.save();
         }
@@ -168,7 +170,12 @@ impl Inbox {
 
     /// When `Event::Alarm` is next due.
     pub fn alarm(&self) -> Option<f64> {
-        let times = [self.save_time(), Some(self.stray.deaf_until()), Some(self.pause_time())];
+        let times = [
+            self.save_time(),
+            self.reconnects_at,
+            Some(self.stray.deaf_until()),
+            Some(self.pause_time()),
+        ];
         times.into_iter().flatten().filter(|at| *at > self.moment.now).reduce(f64::min)
     }
 

@@ -7,6 +7,9 @@ use super::{Complaint, Effect, Failure, Inbox, Overlay};
 use crate::dialog::{Action, Link};
 use crate::words;
 
+/// How long the host's word on a send may take. Reconnecting sooner could lose its last one.
+const WORD_MS: f64 = 500.0;
+
 impl Inbox {
     /// Whether the key or click at hand may end the question on screen.
     fn may_end(&self) -> bool {
@@ -85,10 +88,19 @@ impl Inbox {
             Err(Failure::Refused(reason)) => {
                 self.complaints = vec![Complaint(words::REFUSED, reason)]
             }
-            Err(Failure::Silence | Failure::Unknown) if is_open => {
-                self.effects.push(Effect::Reconnect)
+            Err(Failure::Unknown) if is_open => self.effects.push(Effect::Reconnect),
+            Err(Failure::Silence) if is_open => {
+                self.reconnects_at = Some(self.moment.now + WORD_MS)
             }
             _ => {}
+        }
+    }
+
+    /// A new connection brings a new listing, which says what became of a send.
+    pub(super) fn reconnect_if_still_unsure(&mut self) {
+        let is_due = self.reconnects_at.take_if(|at| *at <= self.moment.now).is_some();
+        if is_due && self.waiting().any(|dialog| dialog.sending.action == Action::Unsure) {
+            self.effects.push(Effect::Reconnect);
         }
     }
 

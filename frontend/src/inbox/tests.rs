@@ -288,3 +288,14 @@ fn a_tidy_that_is_dismissed_is_stopped_and_its_result_ignored() {
     assert!(bench.effects.contains(&Effect::StopTidying));
     assert_eq!(bench.inbox.overlay, None);
 }
+
+#[test]
+fn a_send_without_a_response_gives_the_host_a_moment_before_reconnecting() {
+    let mut bench = Bench::new(&["a"]);
+    bench.apply(Event::Typed("yes".into()));
+    bench.send();
+    bench.apply(Event::Posted("a".into(), Err(Failure::Silence)));
+    assert!(!bench.effects.contains(&Effect::Reconnect));
+    bench.wait(1000.0);
+    assert!(bench.effects.contains(&Effect::Reconnect));
+}

@@ -53,12 +53,7 @@ impl Asker {
     }
 
     fn keep(&self, change: Change) {
-        let stored = self.store().change(change);
-        tokio::spawn(async {
-            if let Err(error) = stored.await {
-                tracing::warn!(%error, "a draft or the history could not be stored");
-            }
-        });
+        drop(self.store().change(change));
     }
 
     /// A dialog has no button to restore with, so only a draft on this very question is filled in.

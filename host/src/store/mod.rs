@@ -96,7 +96,9 @@ impl Store {
         let endings = self.endings.clone();
         endings.fetch_add(is_ending.into(), Ordering::Relaxed);
         self.run(move |shelf| {
-            let result = shelf.change(change);
+            let result = shelf.change(change).inspect_err(|error| {
+                tracing::warn!(%error, "a draft or the history could not be stored");
+            });
             if is_ending && endings.fetch_sub(1, Ordering::Relaxed) == 1 {
                 shelf.sweep_history(std::time::SystemTime::now());
             }
