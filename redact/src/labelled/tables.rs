@@ -28,6 +28,10 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     let start = label.range.start - line_behind(text, label.range.start, LONGEST_HEADING).len();
     let heading = line_ahead(text, start, LONGEST_HEADING);
     let mut end = start + heading.len();
+    // Each label in a long line would otherwise read it again.
+    if heading.len() + 4 > LONGEST_HEADING {
+        return span(text, line_ahead(text, label.range.end, LONGEST_HEADING)).end;
+    }
     if !is_heading(heading, separator) {
         return end;
     }
