@@ -69,21 +69,26 @@ async fn answer(
     }
     // zenity 3 sends on Ctrl+Enter, and would print a mnemonic's underscore. zenity 4 has no key but
     // a mnemonic.
-    let (words, is_version_3) = (Words::of(prompt.language), is_version_3(native).await?);
-    let send = if is_version_3 { words.send } else { words.send_with_mnemonic };
-    let mut window = reply(prompt, &draft.text, send, super::seconds_until(prompt.deadline));
-    let configuration = is_version_3.then(escape::configuration).and_then(Result::ok);
-    window.variables.extend(
-        configuration.iter().map(|it| ("XDG_CONFIG_HOME", it.path().display().to_string())),
-    );
+    let (words, version) = (Words::of(prompt.language), version(native).await?);
+    let send = if version.starts_with("3.") { words.send } else { words.send_with_mnemonic };
+    let seconds = super::seconds_until(prompt.deadline);
+    let mut window = reply(prompt, &draft.text, send, seconds);
+    let arrangement = escape::arrange(&version, words.cancel).ok();
+    window.variables.extend(arrangement.iter().map(|it| it.variable.clone()));
 
+    // zenity's timer keeps only whole seconds.
+    let earliest_timeout = Instant::now() + Duration::from_secs(seconds - 1);
     let output = native.run(window).await?;
     let was_escape = String::from_utf8_lossy(&output.stderr).contains(escape::SIGNAL);
     let (button, printed) = pressed(output)?;
     if button != Button::Cancel {
         draft.text = printed;
     }
-    Ok(if was_escape && button == Button::Send { Button::Cancel } else { button })
+    Ok(match button {
+        Button::Send if was_escape => Button::Cancel,
+        Button::None if Instant::now() < earliest_timeout => Button::Cancel,
+        button => button,
+    })
 }
 
 pub async fn confirm_secrets(
@@ -170,10 +175,10 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
     window(prompt.title, [words.next, words.cancel], prompt.language, arguments, &rows)
 }
 
-async fn is_version_3(native: &Native) -> Result<bool, NativeError> {
+async fn version(native: &Native) -> Result<String, NativeError> {
     let arguments = vec!["--version".into()];
     let version = native.run(Invocation { arguments, ..Invocation::default() }).await?.stdout;
-    Ok(version.starts_with(b"3."))
+    Ok(String::from_utf8_lossy(&version).into_owned())
 }
 
 fn window(
