@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
-import { closeBrowser, press, says, send, show } from "./support/browser.ts";
+import { closeBrowser, press, profile, says, send, show } from "./support/browser.ts";
 import { connect, type Json } from "./support/client.ts";
 import { storedText } from "./support/inbox.ts";
 import { until } from "./support/machine.ts";
@@ -94,6 +94,27 @@ describe("attachments", { concurrency: 2 }, () => {
         return image.naturalWidth;
       }, `data:${mimeType};base64,${data}`);
       assert.ok(width > 500 && width <= 2000, `${width}`);
+    }
+  });
+
+  test("a tall screenshot travels as slices that can be read", async (t) => {
+    const { page, result } = await show(t, await connect(t), "Screenshot?");
+    const tall = await (await profile(t, { viewport: { width: 1400, height: 9000 } })).newPage();
+    const paragraph = "<p>The cart's total is wrong after a coupon has been removed.</p>";
+    await tall.setContent(`<body style="font: 16px/2 sans-serif">${paragraph.repeat(185)}`);
+    const screenshot = file("page.png", await tall.screenshot(), "image/png");
+    await page.locator("input[type=file]").setInputFiles(screenshot);
+    await send(page, "here");
+    const { content, structuredContent } = await result;
+    assert.equal(structuredContent.attachments.length, 1);
+    assert.match(content[1].text ?? "", /slices that overlap/);
+    assert.ok(JSON.stringify(await result).length < 1_000_000);
+    const images = content.filter((block) => block.type === "image");
+    assert.equal(images.length, 5);
+    for (const { mimeType, data } of images) {
+      await tall.goto(`data:${mimeType};base64,${data}`);
+      const width = await tall.evaluate(() => document.images[0].naturalWidth);
+      assert.ok(width > 1000, `${width}`);
     }
   });
 

@@ -115,24 +115,25 @@ test("choices start empty, and come back with the reply", async (t) => {
   await screen.next(MESSAGE);
   assert.match(await screen.copy(), /1\. Which <b>store<\/b>\?\n +• a\|b\n.*2\. Why\?/s);
   await accept(screen);
-  for (const [list, rows] of [
-    ["1/4", [1]],
-    ["3/4", [0, 2]],
-    ["4/4", []],
+  for (const [window, rows, keys] of [
+    [/--text=1\/4/, [1], ""],
+    [/answer to question 2/, [], "fast"],
+    [/--text=3\/4/, [0, 2, 3], ""],
+    [/answer to question 3/, [], "north"],
+    [/--text=4\/4/, [], ""],
+    [/Anything to add/, [], "ok"],
   ] as const) {
-    await screen.next(new RegExp(`--text=${list}`));
-    await pick(screen, rows);
+    await screen.next(window);
+    await (keys ? screen.key(...keys) : pick(screen, rows));
     await accept(screen);
   }
-  await screen.next(REPLY);
-  await screen.key("o", "k");
-  await accept(screen);
   const { answers, response } = (await result).structuredContent;
   assert.deepEqual(
     answers.map((it: { selected: string[] }) => it.selected),
     [["a|b"], [], ["东", "西"], []],
   );
-  assert.match(response, /a\|b.*ok$/s);
+  assert.deepEqual([answers[1].text, answers[2].text], ["fast", "north"]);
+  assert.match(response, /a\|b.*fast.*north.*ok$/s);
 });
 
 test("a secret stops the first send, and going back keeps the reply", async (t) => {
@@ -262,7 +263,8 @@ test("the PowerShell script parses, and its text survives both ways", () => {
     [void]$boxes.Add(@())
     [void]$boxes.Add(@([pscustomobject]@{ Checked = $true; Tag = 0 }))
     [void]$boxes.Add(@(0..2 | ForEach-Object { [pscustomobject]@{ Checked = $_ -ne 1; Tag = $_ } }))
-    Write-Outcome $null (Read-Form).text.Replace("\`n", "\`r\`n") $boxes`;
+    $notes = '', '"是"', '' | ForEach-Object { [pscustomobject]@{ Text = $_ } }
+    Write-Outcome $null (Read-Form).text.Replace("\`n", "\`r\`n") $boxes $notes`;
   const printed = execFileSync("pwsh", ["-NoProfile", "-NonInteractive", "-Command", program], {
     input: JSON.stringify({ text }),
     maxBuffer: 1 << 24,
@@ -277,6 +279,7 @@ test("the PowerShell script parses, and its text survives both ways", () => {
     button: null,
     text,
     selected: [[], [0], [0, 2]],
+    notes: ["", '"是"', ""],
   });
 });
 

@@ -96,7 +96,7 @@ describe("the page", { concurrency: 2 }, () => {
 
   test("keeps the message, the reply box and Send on screen at any size", async (t) => {
     const { page } = await show(t, await connect(t), CROWDED);
-    await page.locator("textarea").fill("line\n".repeat(100));
+    await page.locator("textarea[name=reply]").fill("line\n".repeat(100));
     const file = (n: number) => ({
       name: `${"long".repeat(20)}${n}`,
       mimeType: "text/plain",
@@ -113,7 +113,7 @@ describe("the page", { concurrency: 2 }, () => {
       [2560, 1440],
     ]) {
       await page.setViewportSize({ width, height });
-      for (const selector of ["main", "textarea", "button.primary", ".settings"]) {
+      for (const selector of ["main", "textarea[name=reply]", "button.primary", ".settings"]) {
         const box = (await page.locator(selector).boundingBox()) ?? assert.fail(selector);
         const fits =
           box.x >= 0 && box.x + box.width <= width && box.y >= 0 && box.y + box.height <= height;
@@ -146,7 +146,7 @@ describe("the page", { concurrency: 2 }, () => {
       await first;
       await page.getByLabel("Yes").check();
       await page.locator("input[type=file]").setInputFiles(join(ROOT, "LICENSE"));
-      await page.locator("textarea").fill(githubToken());
+      await page.locator("textarea[name=reply]").fill(githubToken());
       await assertAccessible(page);
       for (const [opener, content] of [
         [".icon.settings", ".menu"],

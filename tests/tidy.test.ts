@@ -76,6 +76,14 @@ for (const sentences of [1, 600, 6000]) {
   });
 }
 
+test("typing after Discard goes into the reply", async (t) => {
+  const { page, dialog } = await start(t, "see teh log", [mendsTypos]);
+  await dialog.locator("ins").waitFor();
+  await press(page, "Discard");
+  await page.keyboard.type(" and go");
+  assert.equal(await draftOf(page), "see teh log and go");
+});
+
 test("a failure says so, keeps the draft and offers Retry", async (t) => {
   const draft = "mail teh report to ann@corp.io";
   const { llm, page, dialog } = await start(t, draft, [status(401)]);

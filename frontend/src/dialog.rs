@@ -246,9 +246,13 @@ impl Dialog {
         options.map(|option| option.label.clone()).collect()
     }
 
-    /// The chosen labels, one a line, then the text.
+    /// The chosen labels and each question's note, one a line, then the text.
     pub fn draft_in_words(&self) -> String {
         let mut lines = self.labels(&self.draft.selected);
+        let questions = self.sheet.iter().flat_map(|sheet| &sheet.questions);
+        for (asked, note) in questions.zip(&self.draft.notes).filter(|(_, it)| !it.is_empty()) {
+            lines.push([&asked.question, " ", note].concat());
+        }
         lines.extend(Some(self.draft.text.clone()).filter(|text| !text.is_empty()));
         lines.join("\n")
     }

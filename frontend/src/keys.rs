@@ -42,6 +42,16 @@ impl Press<'_> {
             self.key.chars().count() == 1 || ["Enter", "Backspace", "Dead"].contains(&self.key);
         self.composing || (writes && !is_shortcut)
     }
+
+    /// Whether it writes or pastes, and means nothing outside a text box. A space and Enter press a
+    /// control or scroll.
+    pub fn needs_text_box(&self) -> bool {
+        let pastes = (self.control || self.meta) && self.key.eq_ignore_ascii_case("v");
+        let is_option_key = self.on_mac && self.alt && self.key.chars().count() == 1;
+        let writes = self.is_typing() || is_option_key;
+        !self.in_text_box
+            && (pastes || (writes && ![" ", "Enter", "Backspace"].contains(&self.key)))
+    }
 }
 
 pub fn command(press: Press<'_>) -> Option<Command> {

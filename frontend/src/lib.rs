@@ -3,6 +3,7 @@
 pub mod dialog;
 pub mod inbox;
 pub mod keys;
+pub mod slices;
 pub mod stray;
 pub mod text;
 pub mod words;

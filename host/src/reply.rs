@@ -3,20 +3,30 @@
 use std::sync::Arc;
 
 use askback_wire::limits::REPLY_CHARS;
-use askback_wire::{ChoiceQuestion, Secret, SecretPolicy};
+use askback_wire::{ChoiceQuestion, Draft, Secret, SecretPolicy};
 
 use crate::attachments::{Picture, Upload};
 use crate::guard;
-use crate::question::{Answer, Question};
+use crate::question::{Answer, Question, label};
 
 #[derive(Default)]
 pub struct Reply {
     pub text: String,
     /// For each question, the positions of its chosen options.
     pub selected: Vec<Vec<usize>>,
+    /// For each question, what was typed for it.
+    pub notes: Vec<String>,
     pub files: Vec<Upload>,
     pub pictures: Vec<Picture>,
     pub secrets: SecretPolicy,
+}
+
+impl Reply {
+    /// A draft's words and choices, without its files.
+    pub fn of(draft: &Draft, secrets: SecretPolicy) -> Reply {
+        let Draft { text, selected, notes, .. } = draft.clone();
+        Reply { text, selected, notes, secrets, ..Reply::default() }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,26 +45,46 @@ pub async fn finish(question: Arc<Question>, reply: Reply) -> Result<Answer, Unf
 }
 
 fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
-    let Reply { mut text, selected, mut files, pictures, secrets } = reply;
+    let Reply { mut text, selected, mut notes, mut files, pictures, secrets } = reply;
     let questions = &question.request.questions;
-    if selected.len() > questions.len() {
+    if selected.len() > questions.len() || notes.len() > questions.len() {
         return Err(Unfinished::BadChoice);
     }
     let picks = selected.into_iter().chain(std::iter::repeat(Vec::new()));
     let selected = questions.iter().zip(picks).map(labels).collect::<Result<_, _>>()?;
     match secrets {
         SecretPolicy::Check => {
-            if let (found, total @ 1..) = guard::inspect(&text, &files, &question.keys) {
+            if let (found, total @ 1..) = inspect(question, &text, &notes, &files) {
                 return Err(Unfinished::Secrets { found, total });
             }
         }
         SecretPolicy::Mask => {
-            text = guard::masked(&text, &question.keys);
+            for text in notes.iter_mut().chain([&mut text]) {
+                *text = guard::masked(text, &question.keys);
+            }
             files.iter_mut().for_each(|file| guard::mask_file(file, &question.keys));
         }
         SecretPolicy::Keep => {}
     }
-    Ok(Answer { text: within_limit(text), selected, pictures, files, attachments: Vec::new() })
+    let (text, notes) = (within_limit(text), notes.into_iter().map(within_limit).collect());
+    Ok(Answer { text, selected, notes, pictures, files, attachments: Vec::new() })
+}
+
+/// The first few credentials in each part of a reply, and how many there are in all.
+fn inspect(
+    question: &Question,
+    text: &str,
+    notes: &[String],
+    files: &[Upload],
+) -> (Vec<Secret>, usize) {
+    let (mut found, mut total) = guard::inspect(text, files, &question.keys);
+    for (asked, note) in question.request.questions.iter().zip(notes) {
+        let (in_note, count) = guard::inspect(note, &[], &question.keys);
+        let placed = |secret| Secret { file: Some(label(&asked.question)), ..secret };
+        found.extend(in_note.into_iter().map(placed));
+        total += count;
+    }
+    (found, total)
 }
 
 fn labels((question, mut picks): (&ChoiceQuestion, Vec<usize>)) -> Result<Vec<String>, Unfinished> {

@@ -116,7 +116,7 @@ export async function showing(page: Page, message: string | RegExp): Promise<voi
 }
 
 export async function send(page: Page, text: string): Promise<void> {
-  await page.locator("textarea").fill(text);
+  await page.locator("textarea[name=reply]").fill(text);
   await page.keyboard.press("Control+Enter");
 }
 
@@ -139,7 +139,7 @@ export function press(page: Page, name: string): Promise<void> {
 }
 
 export function draftOf(page: Page): Promise<string> {
-  return page.locator("textarea").inputValue();
+  return page.locator("textarea[name=reply]").inputValue();
 }
 
 /** Gives what `action` puts on the clipboard. */

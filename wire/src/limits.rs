@@ -13,6 +13,9 @@ pub const JSON_BYTES: usize = 8 << 20;
 pub const FILES: usize = 10;
 pub const FILE_BYTES: usize = 20 << 20;
 
+/// The pictures of one reply, where each slice of a tall one counts.
+pub const PICTURES: usize = 20;
+
 /// All the pictures of one reply. Base64 makes this 880 kB, and some clients refuse 1 MB.
 pub const PICTURES_BYTES: usize = 660_000;
 

@@ -66,9 +66,16 @@ pub enum Fallback {
 pub struct ChoiceQuestion {
     /// Empty for options that answer the message itself.
     pub question: String,
-    /// Empty for a question that is answered in the reply box.
+    /// Empty for a question that is answered in words.
     pub options: Vec<Choice>,
     pub multiple: bool,
+}
+
+impl ChoiceQuestion {
+    /// Whether it has a text box of its own. The message's own options have the reply box.
+    pub fn takes_note(&self) -> bool {
+        !self.question.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -10,12 +10,33 @@ pub struct Draft {
     pub text: String,
     /// For each question, the positions of its chosen options.
     pub selected: Vec<Vec<usize>>,
+    /// For each question, what was typed in its own box.
+    #[serde(default)]
+    pub notes: Vec<String>,
     pub files: Vec<DraftFile>,
 }
 
 impl Draft {
     pub fn is_empty(&self) -> bool {
-        self.text.is_empty() && self.selected.iter().all(Vec::is_empty) && self.files.is_empty()
+        self.texts().all(str::is_empty)
+            && self.selected.iter().all(Vec::is_empty)
+            && self.files.is_empty()
+    }
+
+    /// All that was typed, with the general reply last.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().chain([&self.text]).map(String::as_str)
+    }
+
+    pub fn note(&self, question: usize) -> &str {
+        self.notes.get(question).map_or("", String::as_str)
+    }
+
+    pub fn note_mut(&mut self, question: usize) -> &mut String {
+        if self.notes.len() <= question {
+            self.notes.resize(question + 1, String::new());
+        }
+        &mut self.notes[question]
     }
 }
 
@@ -88,7 +109,7 @@ pub struct Secret {
     pub kind: String,
     /// Enough of the value to recognise it by.
     pub hint: String,
-    /// The attachment that holds it, if the reply's text doesn't.
+    /// The attachment or the question that holds it, if the general reply doesn't.
     pub file: Option<String>,
     pub line: usize,
 }

@@ -1,7 +1,7 @@
 //! Editing the draft on screen, and getting every edit to the host's store.
 
 use askback_wire::limits::{FILES, JSON_BYTES};
-use askback_wire::{DraftFile, FromPage, Offer, QuestionId};
+use askback_wire::{Draft, DraftFile, FromPage, Offer, QuestionId};
 
 use super::{Complaint, Effect, History, Inbox};
 use crate::dialog::{Dialog, Link, Unstored};
@@ -11,7 +11,13 @@ use crate::words;
 const SAVE_EVERY_MS: f64 = 250.0;
 
 impl Inbox {
+    pub(super) fn pointer_down(&mut self) {
+        self.is_pointing = true;
+        self.stray.pointer_down(self.moment.now, self.moment.has_focus);
+    }
+
     pub(super) fn key(&mut self, is_typing: bool) {
+        self.is_pointing = false;
         if self.stray.key(self.moment.now, is_typing)
             && let Some(dialog) = self.current_mut()
         {
@@ -118,10 +124,10 @@ impl Inbox {
             if draft.selected.iter().all(Vec::is_empty) {
                 draft.selected = earlier.selected;
             }
-            if !draft.text.is_empty() && !earlier.text.is_empty() {
-                draft.text.push_str("\n\n");
+            append(&mut draft.text, &earlier.text);
+            for (question, note) in earlier.notes.iter().enumerate() {
+                append(draft.note_mut(question), note);
             }
-            draft.text.push_str(&earlier.text);
             let files =
                 Vec::from_iter(earlier.files.into_iter().filter(|it| !draft.files.contains(it)));
             let room = FILES - draft.files.len();
@@ -162,7 +168,7 @@ impl Inbox {
         }
         for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.saving.is_due) {
             dialog.saving.is_due = false;
-            if !fits_a_message(&dialog.draft.text) {
+            if !fits_a_message(&dialog.draft) {
                 // No number confirms this, so the page knows that it has the only copy.
                 dialog.saving.unconfirmed = Some(u32::MAX);
                 self.complaints = vec![Complaint(words::TOO_LONG, String::new())];
@@ -182,8 +188,15 @@ impl Inbox {
     }
 }
 
+fn append(text: &mut String, more: &str) {
+    if !text.is_empty() && !more.is_empty() {
+        text.push_str("\n\n");
+    }
+    text.push_str(more);
+}
+
 /// As JSON, with room for the rest of a draft. Any reply within its limit does.
-fn fits_a_message(text: &str) -> bool {
-    let escaped = text.bytes().filter(|byte| matches!(byte, ..b' ' | b'"' | b'\\')).count();
-    text.len() + 5 * escaped < JSON_BYTES - (1 << 20)
+fn fits_a_message(draft: &Draft) -> bool {
+    let escaped = |byte| if matches!(byte, ..b' ' | b'"' | b'\\') { 6 } else { 1 };
+    draft.texts().flat_map(str::bytes).map(escaped).sum::<usize>() < JSON_BYTES - (1 << 20)
 }

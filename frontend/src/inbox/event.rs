@@ -42,6 +42,11 @@ pub enum Event {
     Overlay(Option<Overlay>),
 
     Typed(String),
+    /// In a question's own box.
+    Noted {
+        question: usize,
+        text: String,
+    },
     Pick {
         question: usize,
         option: Option<usize>,

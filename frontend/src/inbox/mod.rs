@@ -41,6 +41,7 @@ pub struct Inbox {
     /// A request to tidy is on its way.
     is_tidying: bool,
     stray: Stray,
+    is_pointing: bool,
     keeps_open: bool,
     told_stays: Option<bool>,
     told_showing: Option<Option<QuestionId>>,
@@ -106,7 +107,7 @@ impl Inbox {
             Event::Posted(id, response) => self.posted(&id, response),
 
             Event::Focused => self.stray.focused(moment.now),
-            Event::PointerDown => self.stray.pointer_down(moment.now, moment.has_focus),
+            Event::PointerDown => self.pointer_down(),
             Event::Key { is_typing } => self.key(is_typing),
             Event::Leaving => self.save(),
             Event::KeepsOpen(keeps_open) => self.keeps_open = keeps_open,
@@ -118,6 +119,7 @@ impl Inbox {
             Event::Overlay(overlay) => self.overlay = overlay,
 
             Event::Typed(text) => self.typed(text),
+            Event::Noted { question, text } => self.edit(|it| *it.draft.note_mut(question) = text),
             Event::Pick { question, option } => self.pick(question, option),
             Event::Attaching(count) => self.attaching(count),
             Event::Attached { to, file } => self.attached(&to, file),
@@ -234,6 +236,11 @@ impl Inbox {
         // One that is in doubt asks first anyway.
         let is_in_doubt = self.current().is_some_and(|it| it.is_in_doubt && it.has_draft());
         self.stray.is_deaf(self.moment.now, self.has_draft()) && !is_in_doubt
+    }
+
+    /// The last input came from the pointer, not from a key.
+    pub fn is_pointing(&self) -> bool {
+        self.is_pointing
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Dialog> {

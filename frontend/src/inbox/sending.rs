@@ -33,7 +33,7 @@ impl Inbox {
         self.complaints.clear();
         let Some(dialog) = self.current_mut() else { return };
         dialog.is_in_doubt = false;
-        if dialog.draft.text.chars().count() > REPLY_CHARS {
+        if dialog.draft.texts().flat_map(str::chars).count() > REPLY_CHARS {
             return self.complaints.push(Complaint(words::TOO_LONG, String::new()));
         }
         dialog.sending.action = Action::AboutToSend(secrets);

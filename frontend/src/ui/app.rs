@@ -5,7 +5,7 @@ use askback_frontend::inbox::{Effect, Event, Inbox, Moment, Overlay};
 use askback_frontend::words::{self, Words};
 use askback_wire::{Language, Preferences, QuestionId};
 use leptos::prelude::*;
-use web_sys::AbortController;
+use web_sys::{AbortController, HtmlElement};
 
 use super::dom::{self, Timer};
 
@@ -27,6 +27,8 @@ pub struct App {
     pub toast: RwSignal<Option<String>>,
     /// Stops the latest request to tidy.
     pub tidying: StoredValue<Option<AbortController>, LocalStorage>,
+    /// The text box that last had the keyboard.
+    pub last_box: StoredValue<Option<HtmlElement>, LocalStorage>,
     alarm: Timer,
     /// It knows every other module, which is why it is handed in.
     perform: fn(Shared, Effect),
@@ -43,6 +45,7 @@ impl App {
             quote_at: RwSignal::default(),
             toast: RwSignal::default(),
             tidying: StoredValue::new_local(None),
+            last_box: StoredValue::new_local(None),
             alarm: Timer::new(),
             perform,
         }))
@@ -117,13 +120,24 @@ impl App {
         !matches!(self.inbox().overlay, None | Some(Overlay::CopyMenu | Overlay::SettingsMenu))
     }
 
-    /// Closes the overlay, and returns the focus to where it came from.
+    /// Closes the overlay. A menu gives the keyboard back to its button, and a dialog to the text.
     pub fn dismiss(&'static self) {
-        if let Some(opener) = dom::find("[aria-expanded=true]") {
+        dom::modal().close();
+        if self.is_modal() {
+            self.resume_typing();
+        } else if let Some(opener) = dom::find("[aria-expanded=true]") {
             _ = opener.focus();
         }
-        dom::modal().close();
         self.dispatch(Event::Overlay(None));
+    }
+
+    /// Gives the keyboard to the box that had it last, and leaves the message where it is.
+    pub fn resume_typing(&self) {
+        let last = self.last_box.get_value().filter(|last| last.is_connected());
+        let main = dom::select("main");
+        let scrolled = main.scroll_top();
+        _ = last.unwrap_or_else(|| dom::reply_box().into()).focus();
+        main.set_scroll_top(scrolled);
     }
 
     pub fn flash(&'static self, words: Words) {

@@ -7,7 +7,7 @@ use leptos::task::{spawn_local, tick};
 use web_sys::{AbortController, FormData};
 
 use super::app::Shared;
-use super::{attention, connection, dom, files, host, pictures, reply_box, stage};
+use super::{attention, connection, dom, files, host, pictures, reply_box, slicing, stage};
 
 pub fn perform(app: Shared, effect: Effect) {
     match effect {
@@ -60,7 +60,8 @@ async fn post(app: Shared, question: QuestionId, submission: Submission, unstore
     _ = body.append_with_str("submission", &host::stringify(&submission));
     let takes_pictures =
         app.inbox().dialog(&question).and_then(|it| Some(it.sheet.as_ref()?.takes_pictures));
-    let (mut originals, mut bytes) = (Vec::new(), submission.draft.text.len());
+    let (mut originals, mut bytes) =
+        (Vec::new(), submission.draft.texts().map(str::len).sum::<usize>());
     for file in &submission.draft.files {
         bytes += file.bytes;
         let (is_unstored, is_picture) = (unstored.contains(&file.id), pictures::is_picture(file));
@@ -73,7 +74,7 @@ async fn post(app: Shared, question: QuestionId, submission: Submission, unstore
             originals.extend((is_picture && takes_pictures == Some(true)).then_some(blob));
         }
     }
-    for picture in pictures::scaled(&originals).await {
+    for picture in pictures::scaled(&slicing::sliced(&originals).await).await {
         _ = body.append_with_blob("picture", &picture);
     }
     let response = host::send("POST", &host::of_question(&question, "reply"), &body, bytes).await;

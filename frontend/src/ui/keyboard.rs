@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::app::Shared;
-use super::{actions, article, dom};
+use super::{actions, article, caret, dom};
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "keydown", move |event| on_key(app, &event));
@@ -37,8 +37,18 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
     };
     let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
     dispatch(Event::Key { is_typing: press.is_typing() });
-    let Some(command) = keys::command(press) else { return };
-    let is_in_reply = !app.is_modal() && app.inbox().history == History::Hidden;
+    let has_passage =
+        || window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
+    let command = keys::command(press).filter(|it| *it != Command::Quote || has_passage());
+    let Some(command) = command else {
+        if press.needs_text_box() {
+            caret::catch(app);
+        }
+        return;
+    };
+    let is_in_reply = !app.is_modal()
+        && app.inbox().history == History::Hidden
+        && dom::closest(event, "textarea:not([name=reply])").is_none();
     let is_ours = match command {
         Command::Undo => is_in_reply && app.inbox().can_undo_tidy(),
         Command::Redo => is_in_reply && app.inbox().can_redo_tidy(),

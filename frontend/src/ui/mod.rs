@@ -4,6 +4,7 @@ mod actions;
 mod app;
 mod article;
 mod attention;
+mod caret;
 mod colours;
 mod connection;
 mod dom;
@@ -14,6 +15,7 @@ mod keyboard;
 mod pictures;
 mod released;
 mod reply_box;
+mod slicing;
 mod stage;
 mod view;
 mod window;
@@ -54,6 +56,7 @@ fn run(Boot { preferences, defaults, session, sheet }: Boot) {
     }
     view::mount(app);
     keyboard::watch(app);
+    caret::watch(app);
     article::watch(app);
     files::watch(app);
     window::watch(app);

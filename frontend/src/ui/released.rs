@@ -67,7 +67,8 @@ async fn hand_over(storage: &Storage, key: &str) -> Option<()> {
         mime_type: file.type_(),
         bytes: file.size() as usize,
     };
-    let draft = Draft { text, selected, files: files.iter().map(label).collect() };
+    let draft =
+        Draft { text, selected, files: files.iter().map(label).collect(), ..Draft::default() };
     // The same draft gets the same name, should a first try be cut short.
     let id = slot.chars().filter(char::is_ascii_alphanumeric).take(64).collect();
     let released = ReleasedDraft { id, digest: digest.to_owned(), draft };

@@ -111,8 +111,7 @@ impl Asker {
             prompt.is_going_back = true;
             let mut secrets = SecretPolicy::Check;
             loop {
-                let (text, selected) = (draft.text.clone(), draft.selected.clone());
-                let reply = Reply { text, selected, secrets, ..Reply::default() };
+                let reply = Reply::of(draft, secrets);
                 let found = match reply::finish(question.clone(), reply).await {
                     Ok(answer) => return Ok(Ending::Answered(answer.into())),
                     Err(Unfinished::Secrets { found, .. }) => found,

@@ -152,16 +152,24 @@ fn field(question: usize) -> String {
     format!("choice_{}", question + 1)
 }
 
+fn note_field(question: usize) -> String {
+    format!("text_{}", question + 1)
+}
+
 fn box_field(question: usize, option: usize) -> String {
     format!("choice_{}_{}", question + 1, option + 1)
 }
 
-/// Before 2025-11-25 a form has no lists, so a multiple choice becomes a box for each option.
 async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitRequest {
     let (request, language) = (&question.request, preferences::language(question.defaults));
-    let (reply, choose, mask) = match language {
-        Language::En => ("Your reply", "Your choice", "Mask passwords and keys in the reply"),
-        Language::Zh => ("你的回复", "你的选择", "遮盖回复中的密码和密钥"),
+    let (reply, choose, other, mask) = match language {
+        Language::En => (
+            "Your reply",
+            "Your choice",
+            "Other, or a note",
+            "Mask passwords and keys in the reply",
+        ),
+        Language::Zh => ("你的回复", "你的选择", "其他，或备注", "遮盖回复中的密码和密钥"),
     };
     let text = sandbox::plain(request.message.clone()).await;
     let mut message = text.trim_end().to_owned();
@@ -170,33 +178,17 @@ async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitR
     fields.insert(REPLY.to_owned(), json!({"type": "string", "title": reply}));
     for (index, question) in questions.iter().enumerate() {
         let title = if question.question.is_empty() { choose } else { &question.question };
-        let labels = Vec::from_iter(question.options.iter().map(|option| &option.label));
-        let described = question.options.iter().filter(|option| !option.description.is_empty());
-        let notes = described.map(|option| format!("{}: {}", option.label, option.description));
-        let mut schema = json!({"type": "string", "enum": labels});
-        match (labels.is_empty(), question.multiple, has_lists) {
-            (true, ..) => {
-                message = format!("{}\n\n{title}", message.trim_end());
-                continue;
-            }
-            (_, true, false) => {
-                for (position, Choice { label, description }) in question.options.iter().enumerate()
-                {
-                    let title = format!("{title} {label}");
-                    let schema =
-                        json!({"type": "boolean", "title": title, "description": description});
-                    fields.insert(box_field(index, position), schema);
-                }
-                continue;
-            }
-            (_, true, true) => schema = json!({"type": "array", "items": schema}),
-            (_, false, _) => {}
+        if question.options.is_empty() {
+            // A client may clip a field's title.
+            message = format!("{}\n\n{title}", message.trim_end());
+            fields.insert(note_field(index), json!({"type": "string", "title": title}));
+            continue;
         }
-        schema["title"] = title.into();
-        if let notes @ [_, ..] = &Vec::from_iter(notes)[..] {
-            schema["description"] = notes.join("\n").into();
+        fields.extend(choice_fields(index, question, title, has_lists));
+        if question.takes_note() {
+            let schema = json!({"type": "string", "title": other, "description": title});
+            fields.insert(note_field(index), schema);
         }
-        fields.insert(field(index), schema);
     }
     if let Some(view) = habits.form.filter(|view| form_limits::cut_off(view, &message, &questions))
     {
@@ -208,6 +200,35 @@ async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitR
     ElicitRequest::new(serde_json::from_value(params).expect("the form is well formed"))
 }
 
+/// Before 2025-11-25 a form has no lists, so a multiple choice becomes a box for each option.
+fn choice_fields(
+    index: usize,
+    question: &ChoiceQuestion,
+    title: &str,
+    has_lists: bool,
+) -> Vec<(String, Value)> {
+    if question.multiple && !has_lists {
+        let tick = |(position, Choice { label, description }): (usize, &Choice)| {
+            let title = format!("{title} {label}");
+            let schema = json!({"type": "boolean", "title": title, "description": description});
+            (box_field(index, position), schema)
+        };
+        return question.options.iter().enumerate().map(tick).collect();
+    }
+    let labels = Vec::from_iter(question.options.iter().map(|option| &option.label));
+    let mut schema = json!({"type": "string", "enum": labels});
+    if question.multiple {
+        schema = json!({"type": "array", "items": schema});
+    }
+    schema["title"] = title.into();
+    let described = question.options.iter().filter(|option| !option.description.is_empty());
+    let lines = Vec::from_iter(described.map(|it| format!("{}: {}", it.label, it.description)));
+    if !lines.is_empty() {
+        schema["description"] = lines.join("\n").into();
+    }
+    vec![(field(index), schema)]
+}
+
 async fn read(filled: &ElicitResult, question: Arc<Question>) -> Ending {
     // Some clients accept a form by themselves, with no person and no content.
     let Some(content) = filled.content.as_ref().filter(|content| content.is_object()) else {
@@ -215,18 +236,23 @@ async fn read(filled: &ElicitResult, question: Arc<Question>) -> Ending {
     };
     let mut text = content[REPLY].as_str().unwrap_or_default().to_owned();
     let questions = question.request.visible_questions();
-    // A client that lets the person write any value in a choice must not have it dropped.
-    for (index, question) in questions.iter().enumerate().rev() {
+    let mut notes = vec![String::new(); questions.len()];
+    for (index, question) in questions.iter().enumerate() {
+        let words = if question.takes_note() { &mut notes[index] } else { &mut text };
+        words.push_str(content[note_field(index)].as_str().unwrap_or_default());
+        // A client that lets the person write any value in a choice must not have it dropped.
         let is_offered =
             |value: &&str| question.options.iter().any(|option| option.label == *value);
-        for value in given(content, index).filter(|value| !value.is_empty() && !is_offered(value)) {
-            text = format!("{value}\n\n{text}");
-        }
+        let mut parts = Vec::from_iter(given(content, index).filter(|value| !is_offered(value)));
+        parts.push(words.as_str());
+        parts.retain(|part| !part.is_empty());
+        *words = parts.join("\n\n");
     }
     let secrets = if content[MASK] == false { SecretPolicy::Keep } else { SecretPolicy::Mask };
     let picks = |(index, question)| picks(content, index, question);
     let selected = questions.iter().enumerate().map(picks).collect();
-    match reply::finish(question, Reply { text, selected, secrets, ..Reply::default() }).await {
+    let reply = Reply { text, selected, notes, secrets, ..Reply::default() };
+    match reply::finish(question, reply).await {
         Ok(answer) => Ending::Answered(answer.into()),
         Err(error) => Ending::Failed(format!("{error}.")),
     }

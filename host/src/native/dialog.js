@@ -52,10 +52,26 @@ function column(rows, width, gap) {
   return parent;
 }
 
+/** Half an emoji has no UTF-8 form. */
+function wellFormed(text) {
+  return text.js.replace(/[\ud800-\udfff]/gu, "\ufffd");
+}
+
+/** A question's own box, if it has one, and a function that reads it. */
+function noteBox({ note }) {
+  if (!note) return { views: [], read: () => "" };
+  const view = textView(note.text, true);
+  const label = note.label ? [[$.NSTextField.labelWithString(note.label), ROW]] : [];
+  return {
+    views: [...label, [scrolling(view, 2 * ROW), 2 * ROW]],
+    read: () => wellFormed(view.string),
+  };
+}
+
 /** A question's controls, and a function that reads what is chosen in them. */
 function choice(question) {
-  if (question.options.length === 0) return { views: [], read: () => [] };
   const views = question.label ? [$.NSTextField.labelWithString(question.label)] : [];
+  if (question.options.length === 0) return { views, read: () => [] };
   if (question.multiple) {
     const boxes = question.options.map((option, position) => {
       const box = $.NSButton.alloc.init;
@@ -102,16 +118,21 @@ function show(form) {
   buttons[0].keyEquivalentModifierMask = COMMAND_KEY;
 
   const choices = form.questions.map(choice);
+  const notes = form.questions.map(noteBox);
   const reply = textView(form.reply ? form.reply.text : "", true);
   if (form.reply) {
-    const controls = choices.flatMap(({ views }) => views.map((view) => [view, ROW]));
+    const controls = choices.flatMap(({ views }, at) => [
+      ...views.map((view) => [view, ROW]),
+      ...notes[at].views,
+    ]);
     const messageHeight = controls.length ? 240 : 340;
     const rows = [[scrolling(textView(form.text, false), messageHeight), messageHeight]];
     if (controls.length) {
       const list = column(controls, WIDTH - 20, 0);
-      const height = Math.min(controls.length * ROW + 4, 160);
+      const whole = controls.reduce((sum, [, height]) => sum + height, 0);
+      const height = Math.min(whole + 4, 160);
       rows.push([scrolling(list, height), height]);
-      list.scrollPoint($.NSMakePoint(0, controls.length * ROW));
+      list.scrollPoint($.NSMakePoint(0, whole));
     }
     rows.push([$.NSTextField.labelWithString(form.reply.label), 18], [scrolling(reply, 110), 110]);
     alert.accessoryView = column(rows, WIDTH, GAP);
@@ -126,8 +147,8 @@ function show(form) {
   const pressed = Number(alert.runModal) - FIRST_BUTTON;
   return {
     button: pressed >= 0 ? pressed : null,
-    // Half an emoji has no UTF-8 form.
-    text: reply.string.js.replace(/[\ud800-\udfff]/gu, "\ufffd"),
+    text: wellFormed(reply.string),
+    notes: notes.map(({ read }) => read()),
     selected: choices.map(({ read }) => read()),
   };
 }

@@ -14,15 +14,20 @@ function Write-Bytes($stream, [string]$text) {
     $stream.Flush()
 }
 
-# $boxes holds a list of controls for each question.
-function Write-Outcome($button, [string]$text, $boxes) {
+function ConvertTo-Quoted([string]$text) {
+    ConvertTo-Json -InputObject $text.Replace("`r`n", "`n")
+}
+
+# For each question, $boxes holds a list of controls, and $notes a text box.
+function Write-Outcome($button, [string]$text, $boxes, $notes) {
     $selected = [Collections.ArrayList]::new()
     foreach ($group in $boxes) {
         [void]$selected.Add('[' + (@($group | Where-Object Checked | ForEach-Object Tag) -join ',') + ']')
     }
     if ($null -eq $button) { $button = 'null' }
-    $quoted = ConvertTo-Json -InputObject $text.Replace("`r`n", "`n")
-    $json = '{"button":' + $button + ',"text":' + $quoted + ',"selected":[' + ($selected -join ',') + ']}'
+    $written = @($notes | ForEach-Object { ConvertTo-Quoted $_.Text }) -join ','
+    $json = '{"button":' + $button + ',"text":' + (ConvertTo-Quoted $text) +
+        ',"selected":[' + ($selected -join ',') + '],"notes":[' + $written + ']}'
     Write-Bytes ([Console]::OpenStandardOutput()) $json
 }
 
@@ -65,23 +70,35 @@ function Show-Form($form) {
     Add-Row $message 55
 
     $boxes = [Collections.ArrayList]::new()
+    $notes = [Collections.ArrayList]::new()
     $choices = New-Control FlowLayoutPanel @{
         Dock = 'Fill'; FlowDirection = 'TopDown'; WrapContents = $false; AutoScroll = $true
     }
     foreach ($question in $form.questions) {
         $group = [Collections.ArrayList]::new()
         [void]$boxes.Add($group)
-        if ($question.options.Count -eq 0) { continue }
         $panel = New-Control FlowLayoutPanel @{ FlowDirection = 'TopDown'; WrapContents = $false; AutoSize = $true }
         if ($question.label) { $panel.Controls.Add((New-Caption Label $question.label)) }
         $type = if ($question.multiple) { 'CheckBox' } else { 'RadioButton' }
         # Tabbing into a group of radio buttons ticks its first, so that one means no choice.
-        if (-not $question.multiple) { $panel.Controls.Add((New-Caption $type $question.none)) }
+        if ($question.options.Count -and -not $question.multiple) {
+            $panel.Controls.Add((New-Caption $type $question.none))
+        }
         foreach ($option in $question.options) {
             $box = New-Caption $type $option
             $box.Tag = $group.Add($box)
             $box.Checked = $question.selected -contains $box.Tag
             $panel.Controls.Add($box)
+        }
+        $note = New-TextBox $question.note.text
+        [void]$notes.Add($note)
+        if ($question.note) {
+            if ($question.note.label) { $panel.Controls.Add((New-Caption Label $question.note.label)) }
+            $note.Dock = 'None'
+            $note.Size = [Drawing.Size]::new(700, 44)
+            $note.AcceptsReturn = $true
+            $note.AccessibleName = $question.label
+            $panel.Controls.Add($note)
         }
         $choices.Controls.Add($panel)
     }
@@ -123,7 +140,7 @@ function Show-Form($form) {
     $timer.Add_Tick({ $state.button = $null; $window.Close() })
     $timer.Start()
     [void]$window.ShowDialog()
-    Write-Outcome $state.button $reply.Text $boxes
+    Write-Outcome $state.button $reply.Text $boxes $notes
 }
 
 if ($MyInvocation.InvocationName -ne '.') {

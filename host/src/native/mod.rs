@@ -25,7 +25,7 @@ pub struct Prompt<'a> {
     /// The message as plain text.
     pub text: &'a str,
     pub questions: &'a [ChoiceQuestion],
-    /// The person has come back from the secret warning, which concerns only the text.
+    /// The person has come back from the secret warning, which concerns only what was typed.
     pub is_going_back: bool,
     pub language: Language,
     pub deadline: Instant,
@@ -84,6 +84,7 @@ impl Native {
     /// `draft` is what the dialog starts with and, however it ends, what it was left with.
     pub async fn ask(&self, prompt: &Prompt<'_>, draft: &mut Draft) -> Result<Button, NativeError> {
         draft.selected.resize(prompt.questions.len(), Vec::new());
+        draft.notes.resize(prompt.questions.len(), String::new());
         let dialog = async {
             match self.session.system {
                 System::Linux | System::Wsl => zenity::ask(self, prompt, draft).await,

@@ -18,7 +18,7 @@ const WINFORMS: &str = include_str!("dialog.ps1");
 struct Form<'a> {
     title: String,
     text: String,
-    questions: Vec<Question>,
+    questions: Vec<Question<'a>>,
     /// Without one, the form is a warning.
     reply: Option<Reply<'a>>,
     /// Ctrl+Enter presses the first, and Esc the last.
@@ -28,13 +28,15 @@ struct Form<'a> {
 }
 
 #[derive(Serialize)]
-struct Question {
+struct Question<'a> {
     label: String,
     options: Vec<String>,
     multiple: bool,
     selected: Vec<usize>,
     /// The entry that clears a single choice.
     none: &'static str,
+    /// Its own box. The label is empty where the question's own says enough.
+    note: Option<Reply<'a>>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +52,7 @@ struct Outcome {
     button: Option<usize>,
     text: String,
     selected: Vec<Vec<usize>>,
+    notes: Vec<String>,
 }
 
 pub async fn ask(
@@ -87,12 +90,17 @@ pub async fn confirm_secrets(
 
 fn form<'a>(prompt: &Prompt<'_>, draft: &'a Draft, seconds: u64) -> Form<'a> {
     let words = Words::of(prompt.language);
-    let questions = prompt.questions.iter().zip(&draft.selected).map(|(it, selected)| Question {
+    let questions = prompt.questions.iter().zip(&draft.selected).enumerate();
+    let questions = questions.map(|(index, (it, selected))| Question {
         label: words::one_line(&it.question),
         options: it.options.iter().map(words::option).collect(),
         multiple: it.multiple,
         selected: selected.clone(),
         none: words.no_choice,
+        note: it.takes_note().then(|| Reply {
+            label: if it.options.is_empty() { "" } else { words.other },
+            text: draft.note(index),
+        }),
     });
     Form {
         title: words::one_line(prompt.title),
@@ -132,13 +140,13 @@ fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Button, Draft)> {
         Some(_) => return None,
         None => Button::None,
     };
-    if outcome.selected.len() != prompt.questions.len() {
+    if [outcome.selected.len(), outcome.notes.len()] != [prompt.questions.len(); 2] {
         return None;
     }
     let picked = prompt.questions.iter().zip(outcome.selected);
     let selected =
         picked.map(|(it, picked)| checked_selection(it, picked)).collect::<Option<_>>()?;
-    Some((ending, Draft { text: outcome.text, selected, files: Vec::new() }))
+    Some((ending, Draft { text: outcome.text, selected, notes: outcome.notes, ..Draft::default() }))
 }
 
 fn unreadable() -> NativeError {
@@ -153,7 +161,12 @@ mod tests {
     #[test]
     fn the_command_is_the_same_whatever_is_asked() {
         let questions = [question("$(rm x)", &["\"; do shell script"], true)];
-        let draft = Draft { text: "草稿".into(), selected: vec![vec![]], files: vec![] };
+        let draft = Draft {
+            text: "草稿".into(),
+            selected: vec![vec![]],
+            notes: vec!["备注".into()],
+            ..Draft::default()
+        };
         for system in [System::MacOs, System::Windows] {
             let plain = invocation(system, &form(&prompt("Go?", &[]), &Draft::default(), 5));
             let odd = invocation(system, &form(&prompt("'`\0中", &questions), &draft, 5));
@@ -162,6 +175,7 @@ mod tests {
             let sent: serde_json::Value = serde_json::from_str(&odd.input).unwrap();
             assert!(sent["text"].as_str().unwrap().starts_with("'`␀中\n\n1. $(rm x)"));
             assert_eq!(sent["questions"][0]["options"][0], "\"; do shell script");
+            assert_eq!(sent["questions"][0]["note"]["text"], "备注");
             assert_eq!(sent["reply"]["text"], "草稿");
         }
     }
@@ -172,9 +186,15 @@ mod tests {
         let read = |code, stdout: &str| {
             answer(&prompt("", &questions), outcome(&output(code, stdout, "")).ok()?)
         };
-        let pressed =
-            |button| format!(r#"{{"button":{button},"text":" 是\r\n","selected":[[1]]}}"#);
-        let draft = Draft { text: " 是\r\n".into(), selected: vec![vec![1]], files: vec![] };
+        let pressed = |button| {
+            format!(r#"{{"button":{button},"text":" 是\r\n","selected":[[1]],"notes":["n"]}}"#)
+        };
+        let draft = Draft {
+            text: " 是\r\n".into(),
+            selected: vec![vec![1]],
+            notes: vec!["n".into()],
+            ..Draft::default()
+        };
         assert_eq!(read(0, &pressed("0")), Some((Button::Send, draft.clone())));
         assert_eq!(read(0, &pressed("1")).unwrap().0, Button::Cancel);
         assert_eq!(read(0, &pressed("null")), Some((Button::None, draft)));
@@ -184,7 +204,8 @@ mod tests {
             &pressed("2"),
             &pressed("0").replace("[[1]]", "[[2]]"),
             &pressed("0").replace("[[1]]", "[]"),
-            r#"{"text":"","selected":[[]]}"#,
+            &pressed("0").replace(r#"["n"]"#, "[]"),
+            r#"{"text":"","selected":[[]],"notes":[""]}"#,
         ] {
             assert_eq!(read(0, broken), None, "{broken}");
         }

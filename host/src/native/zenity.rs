@@ -1,5 +1,5 @@
 //! Dialogs on Linux. No zenity window has both text to scroll and a box to type in, so a question
-//! is a few windows in turn: the message, a list for each set of options, and the reply.
+//! is a few windows in turn: the message, a list or a box for each question, and the reply.
 
 use std::process::Output;
 use std::time::Duration;
@@ -23,6 +23,8 @@ const SHORT_MESSAGE: usize = 200;
 const HEAD_START: Duration = Duration::from_millis(300);
 const LONGEST_LIST_QUESTION: usize = 48;
 const NO_CHOICE: &str = "-";
+/// The row that leads to a question's own box.
+const OTHER: &str = "+";
 
 pub async fn ask(
     native: &Native,
@@ -39,7 +41,9 @@ pub async fn ask(
     }
     // Closing this window must not take the reply with it, so nothing waits for its ending.
     let mut _behind = None;
-    if reading.chars().nth(SHORT_MESSAGE).is_some() || prompt.questions.len() > 1 {
+    // A box can't show its question, since its title is on the command line.
+    let has_box = prompt.questions.iter().any(|question| question.options.is_empty());
+    if reading.chars().nth(SHORT_MESSAGE).is_some() || prompt.questions.len() > 1 || has_box {
         let started = Instant::now();
         _behind = Some(native.start(message(prompt, &reading, words.hide)).await?);
         // What is slow to load, being long or on a busy machine, is slow to draw too.
@@ -48,30 +52,55 @@ pub async fn ask(
     answer(native, prompt, draft).await
 }
 
-/// The lists, then the reply.
+/// Each question, then the reply.
 async fn answer(
     native: &Native,
     prompt: &Prompt<'_>,
     draft: &mut Draft,
 ) -> Result<Button, NativeError> {
+    let words = Words::of(prompt.language);
     for (index, question) in prompt.questions.iter().enumerate() {
-        if question.options.is_empty() || prompt.is_going_back {
-            continue;
+        // Words from an earlier draft are never sent unseen.
+        let mut has_box = !draft.notes[index].is_empty();
+        if question.options.is_empty() {
+            has_box |= !prompt.is_going_back;
+        } else if !prompt.is_going_back {
+            let window = list(prompt, index, &draft.selected[index]);
+            let (button, printed) = pressed(native.run(window).await?)?;
+            if button != Button::Send {
+                return Ok(button);
+            }
+            draft.selected[index] = selection(question, &printed).ok_or_else(|| {
+                NativeError::Failed("zenity gave a choice that was not offered".into())
+            })?;
+            has_box |= printed.contains(OTHER);
         }
-        let window = list(prompt, index, &draft.selected[index]);
-        let (button, printed) = pressed(native.run(window).await?)?;
-        if button != Button::Send {
-            return Ok(button);
+        if has_box {
+            let title = format!("{} {}", words.answer_to, index + 1);
+            let accept = [words.next, words.next_with_mnemonic];
+            let button = write(native, prompt, &title, accept, &mut draft.notes[index]).await?;
+            if button != Button::Send {
+                return Ok(button);
+            }
         }
-        draft.selected[index] = selection(question, &printed).ok_or_else(|| {
-            NativeError::Failed("zenity gave a choice that was not offered".into())
-        })?;
     }
+    let title = if prompt.questions.is_empty() { words.your_reply } else { words.anything_to_add };
+    write(native, prompt, title, [words.send, words.send_with_mnemonic], &mut draft.text).await
+}
+
+/// Lets the person edit `text`.
+async fn write(
+    native: &Native,
+    prompt: &Prompt<'_>,
+    title: &str,
+    [accept, accept_with_mnemonic]: [&str; 2],
+    text: &mut String,
+) -> Result<Button, NativeError> {
     // zenity 3 sends on Ctrl+Enter, and would print a mnemonic's underscore. zenity 4 has no key but
     // a mnemonic.
-    let (words, is_version_3) = (Words::of(prompt.language), is_version_3(native).await?);
-    let send = if is_version_3 { words.send } else { words.send_with_mnemonic };
-    let mut window = reply(prompt, &draft.text, send, super::seconds_until(prompt.deadline));
+    let is_version_3 = is_version_3(native).await?;
+    let accept = if is_version_3 { accept } else { accept_with_mnemonic };
+    let mut window = text_box(prompt, title, text, accept);
     let configuration = is_version_3.then(escape::configuration).and_then(Result::ok);
     window.variables.extend(
         configuration.iter().map(|it| ("XDG_CONFIG_HOME", it.path().display().to_string())),
@@ -81,7 +110,7 @@ async fn answer(
     let was_escape = String::from_utf8_lossy(&output.stderr).contains(escape::SIGNAL);
     let (button, printed) = pressed(output)?;
     if button != Button::Cancel {
-        draft.text = printed;
+        *text = printed;
     }
     Ok(if was_escape && button == Button::Send { Button::Cancel } else { button })
 }
@@ -118,13 +147,11 @@ fn message(prompt: &Prompt<'_>, reading: &str, decline: &str) -> Invocation {
     window(prompt.title, buttons, prompt.language, arguments, reading)
 }
 
-fn reply(prompt: &Prompt<'_>, draft: &str, send: &str, seconds: u64) -> Invocation {
-    let words = Words::of(prompt.language);
-    let chose = prompt.questions.iter().any(|question| !question.options.is_empty());
-    let title = if chose { words.anything_to_add } else { words.your_reply };
+fn text_box(prompt: &Prompt<'_>, title: &str, text: &str, accept: &str) -> Invocation {
+    let seconds = super::seconds_until(prompt.deadline);
     let arguments =
         text_view((620, 340)).chain(["--editable".into(), format!("--timeout={seconds}")]);
-    window(title, [send, words.cancel], prompt.language, arguments, draft)
+    window(title, [accept, Words::of(prompt.language).cancel], prompt.language, arguments, text)
 }
 
 fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
@@ -152,6 +179,10 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
         }
         rows += &row(&position.to_string(), &words::option(choice));
     }
+    if question.takes_note() {
+        rows += if question.multiple { "FALSE\n" } else { "" };
+        rows += &row(OTHER, words.other);
+    }
     let (hint, key) = if question.multiple { (words.pick_any, 2) } else { (words.pick_one, 1) };
     let progress = match prompt.questions.len() {
         1 => String::new(),
@@ -164,7 +195,7 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
     let arguments = fixed.chain(columns).chain(ticks).map(String::from).chain([
         format!("--print-column={key}"),
         format!("--hide-column={hidden}"),
-        format!("--height={}", (320 + 30 * question.options.len()).min(640)),
+        format!("--height={}", (350 + 30 * question.options.len()).min(640)),
         format!("--text={progress}{hint}"),
     ]);
     window(prompt.title, [words.next, words.cancel], prompt.language, arguments, &rows)
@@ -220,7 +251,8 @@ fn pressed(output: Output) -> Result<(Button, String), NativeError> {
 }
 
 fn selection(question: &ChoiceQuestion, printed: &str) -> Option<Vec<usize>> {
-    let keys = printed.split('|').map(str::trim).filter(|key| !key.is_empty() && *key != NO_CHOICE);
+    let keys =
+        printed.split('|').map(str::trim).filter(|key| !["", NO_CHOICE, OTHER].contains(key));
     checked_selection(question, keys.map(|key| key.parse().ok()).collect::<Option<_>>()?)
 }
 
@@ -237,7 +269,7 @@ mod tests {
         for window in [
             message(&prompt, &reading, "Cancel"),
             list(&prompt, 0, &[]),
-            reply(&prompt, "private", "Send", 9),
+            text_box(&prompt, "Your reply", "private", "Send"),
         ] {
             assert!(window.input.contains("private"));
             assert!(!window.arguments.concat().contains("private"));
@@ -248,7 +280,10 @@ mod tests {
     fn a_list_has_a_line_a_cell_and_starts_on_no_choice() {
         let questions = [question("Q", &["a\r\nTRUE", "b"], false), question("", &["c"], true)];
         let prompt = prompt("", &questions);
-        assert_eq!(list(&prompt, 0, &[]).input, "-\nQ \n(no choice) \n0\nQ \na TRUE \n1\nQ \nb \n");
+        assert_eq!(
+            list(&prompt, 0, &[]).input,
+            "-\nQ \n(no choice) \n0\nQ \na TRUE \n1\nQ \nb \n+\nQ \nOther, or a note… \n"
+        );
         assert_eq!(list(&prompt, 1, &[0]).input, "TRUE\n0\n \nc \n");
     }
 
@@ -266,7 +301,7 @@ mod tests {
     #[test]
     fn a_selection_holds_only_what_was_offered() {
         let (one, any) = (question("", &["a", "b"], false), question("", &["a", "b"], true));
-        assert_eq!(selection(&any, "1|0|1\n"), Some(vec![0, 1]));
+        assert_eq!(selection(&any, "1|0|1|+\n"), Some(vec![0, 1]));
         assert_eq!(selection(&one, "-\n"), Some(vec![]));
         assert_eq!(selection(&one, ""), Some(vec![]));
         for printed in ["0|1", "2", "a"] {

@@ -34,6 +34,8 @@ pub struct Answer {
     pub text: String,
     /// For each question, the labels that were chosen.
     pub selected: Vec<Vec<String>>,
+    /// For each question, what was typed for it.
+    pub notes: Vec<String>,
     pub pictures: Vec<Picture>,
     /// Files travel to the asker, which saves them as `attachments`.
     pub files: Vec<Upload>,
@@ -43,7 +45,12 @@ pub struct Answer {
 
 impl Answer {
     pub fn bytes(&self) -> usize {
-        self.text.len() + self.pictures.iter().map(|picture| picture.base64.len()).sum::<usize>()
+        let pictures = self.pictures.iter().map(|picture| &picture.base64);
+        pictures.chain(&self.notes).chain([&self.text]).map(String::len).sum()
+    }
+
+    pub fn note(&self, question: usize) -> &str {
+        self.notes.get(question).map_or("", String::as_str)
     }
 }
 

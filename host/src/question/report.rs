@@ -165,11 +165,8 @@ impl<'a> Answered<'a> {
         report = report.with("response", response).with("timedOut", false);
 
         if !questions.is_empty() {
-            let answers = questions.iter().zip(&answer.selected).map(
-                |(question, selected)| json!({"question": question.question, "selected": selected}),
-            );
-            let answers = Value::from_iter(answers);
-            // The choices open the response, so very long ones need not take its room twice.
+            let answers = answers(answer, questions);
+            // The answers open the response, so very long ones need not take its room twice.
             if answers.to_string().len() <= reader.habits.result_bytes / 2 {
                 report = report.with("answers", answers);
             }
@@ -179,11 +176,14 @@ impl<'a> Answered<'a> {
             for file in &answer.attachments {
                 _ = write!(listing, "\n- {}", file.path);
             }
-            let has_picture =
-                answer.attachments.iter().any(|it| it.mime_type.starts_with("image/"));
-            if has_picture && !reader.takes_pictures() {
+            let pictures =
+                answer.attachments.iter().filter(|it| it.mime_type.starts_with("image/")).count();
+            if pictures > 0 && !reader.takes_pictures() {
                 let scripted = reader.habits.scripting.map(|scripting| scripting.viewing);
                 listing = format!("{BLOCK_GAP}{listing}\n{}", scripted.unwrap_or(OPEN_PICTURES));
+            }
+            if reader.takes_pictures() && answer.pictures.len() > pictures {
+                listing = format!("{listing}\n{SLICED}");
             }
             report.texts.push(listing);
             report = report.with("attachments", json!(answer.attachments));
@@ -195,24 +195,40 @@ impl<'a> Answered<'a> {
 const OPEN_PICTURES: &str =
     "Open the pictures among them with your own tools, or say that you can't.";
 
-/// The choices in words, then the typed text. With nothing chosen it is the typed text alone.
+const SLICED: &str = "A tall picture follows as slices that overlap, from the top down.";
+
+fn answers(answer: &Answer, questions: &[ChoiceQuestion]) -> Value {
+    let mut answers = Vec::new();
+    for (index, (question, selected)) in questions.iter().zip(&answer.selected).enumerate() {
+        let mut entry = json!({"question": question.question, "selected": selected});
+        if !answer.note(index).is_empty() {
+            entry["text"] = answer.note(index).into();
+        }
+        answers.push(entry);
+    }
+    answers.into()
+}
+
+/// Each question with its picks and text, then the general reply. If no question was answered, it
+/// is the general reply alone.
 pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
-    if answer.selected.iter().all(Vec::is_empty) {
+    if answer.selected.iter().all(Vec::is_empty) && answer.notes.iter().all(String::is_empty) {
         return answer.text.clone();
     }
     let mut words = String::new();
-    for (question, selected) in questions.iter().zip(&answer.selected) {
-        if question.options.is_empty() {
-            continue;
-        }
+    for (index, (question, selected)) in questions.iter().zip(&answer.selected).enumerate() {
         if !question.question.is_empty() {
             _ = writeln!(words, "{}", question.question);
         }
-        if selected.is_empty() {
-            words.push_str("(nothing selected)\n");
-        }
         for label in selected {
             _ = writeln!(words, "Selected: {label}");
+        }
+        match (selected.is_empty(), answer.note(index)) {
+            (true, "") if question.options.is_empty() => words.push_str("(no answer)\n"),
+            (true, "") => words.push_str("(nothing selected)\n"),
+            (true, text) => _ = writeln!(words, "Answer: {text}"),
+            (false, "") => {}
+            (false, text) => _ = writeln!(words, "Note: {text}"),
         }
         words.push('\n');
     }

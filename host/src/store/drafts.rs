@@ -9,7 +9,7 @@ use askback_wire::{ChoiceQuestion, Draft, Kept, Offer, QuestionId, ReleasedDraft
 use serde::{Deserialize, Serialize};
 
 use super::shelf::Section::{Drafts, Files};
-use super::{About, Shelf, Subject};
+use super::{About, Note, Shelf, Subject};
 use crate::question::Pick;
 use crate::sandbox::short_title;
 
@@ -19,6 +19,9 @@ pub(super) struct Record {
     digest: String,
     pub draft: Draft,
     pub picks: Vec<Pick>,
+    /// The wording of the questions that the draft's notes belong to.
+    #[serde(default)]
+    questions: Vec<String>,
     pub edited: SystemTime,
     offered_to: OfferedTo,
     /// It was sent as it stands.
@@ -41,11 +44,16 @@ impl Record {
             about,
             digest,
             picks,
+            questions: Vec::new(),
             draft,
             edited: SystemTime::now(),
             offered_to: OfferedTo::Project,
             is_answer: false,
         }
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        Note::all(&self.questions, &self.draft)
     }
 
     fn is_on(&self, subject: &Subject) -> bool {
@@ -64,7 +72,8 @@ impl Record {
         if self.is_on(subject) {
             return Offer { from, draft: self.draft, other_title: None };
         }
-        let draft = moved(self.draft, &self.picks, &subject.question.request.questions);
+        let notes = self.notes();
+        let draft = moved(self.draft, &self.picks, &notes, &subject.question.request.questions);
         Offer { from, draft, other_title: Some(short_title(&self.about.title)) }
     }
 }
@@ -79,9 +88,15 @@ fn released_digest(subject: &Subject) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// Picks go to the option of that name, in the question of that name if there are several. Those
-/// with no such option become lines of the text.
-pub(super) fn moved(mut draft: Draft, picks: &[Pick], questions: &[ChoiceQuestion]) -> Draft {
+/// Picks go to the option of that name, in the question of that name if there are several, and
+/// notes to the question of that name. What has no such place becomes lines of the text.
+pub(super) fn moved(
+    mut draft: Draft,
+    picks: &[Pick],
+    notes: &[Note],
+    questions: &[ChoiceQuestion],
+) -> Draft {
+    draft.notes.clear();
     draft.selected = vec![Vec::new(); questions.len()];
     let mut lines = Vec::new();
     for pick in picks {
@@ -97,6 +112,16 @@ pub(super) fn moved(mut draft: Draft, picks: &[Pick], questions: &[ChoiceQuestio
                 draft.selected[at].push(position);
             }
             _ => lines.push(format!("{} {}", pick.question, pick.label).trim_start().to_owned()),
+        }
+    }
+    for note in notes {
+        let is_its_place = |at: &usize| {
+            let asked = &questions[*at];
+            asked.takes_note() && asked.question == note.question && draft.note(*at).is_empty()
+        };
+        match (0..questions.len()).find(is_its_place) {
+            Some(at) => draft.note_mut(at).clone_from(&note.text),
+            None => lines.push(note.line()),
         }
     }
     if !lines.is_empty() {
@@ -151,12 +176,14 @@ impl Shelf {
             return Ok(());
         }
         let record = match (subject, &earlier) {
-            (Some(subject), _) => {
-                Record::new(subject.about(), subject.digest.clone(), subject.picks(&draft), draft)
-            }
-            (None, Some(it)) => {
-                Record::new(it.about.clone(), it.digest.clone(), it.picks.clone(), draft)
-            }
+            (Some(subject), _) => Record {
+                questions: subject.wordings(),
+                ..Record::new(subject.about(), subject.digest.clone(), subject.picks(&draft), draft)
+            },
+            (None, Some(it)) => Record {
+                questions: it.questions.clone(),
+                ..Record::new(it.about.clone(), it.digest.clone(), it.picks.clone(), draft)
+            },
             (None, None) => Record::new(About::default(), String::new(), Vec::new(), draft),
         };
         self.put(Drafts, id, &record)?;

@@ -8,7 +8,7 @@ use askback_wire::{Draft, HistoryEntry, Offer, Past, QuestionId};
 use serde::{Deserialize, Serialize};
 
 use super::shelf::Section::{History, Messages};
-use super::{About, Shelf, Subject, drafts};
+use super::{About, Note, Shelf, Subject, drafts};
 use crate::fingerprints::Fingerprints;
 use crate::guard;
 use crate::question::{Origin, Pick, label};
@@ -29,6 +29,8 @@ struct Record {
     ending: Past,
     text: String,
     picks: Vec<Pick>,
+    #[serde(default)]
+    notes: Vec<Note>,
     files: Vec<String>,
 }
 
@@ -38,17 +40,20 @@ impl Record {
         ending: Past,
         draft: &Draft,
         picks: Vec<Pick>,
+        notes: Vec<Note>,
         keys: &Fingerprints,
     ) -> Record {
         let masked = |text: &str| guard::masked(text, keys);
         let pick =
             |pick: Pick| Pick { question: masked(&pick.question), label: masked(&pick.label) };
+        let note = |note: Note| Note { question: masked(&note.question), text: masked(&note.text) };
         Record {
             about: About { title: masked(&about.title), ..about },
             ended: SystemTime::now(),
             ending,
             text: masked(&draft.text),
             picks: picks.into_iter().map(pick).collect(),
+            notes: notes.into_iter().map(note).collect(),
             files: draft.files.iter().map(|file| masked(&file.name)).collect(),
         }
     }
@@ -56,10 +61,14 @@ impl Record {
     fn texts(&self) -> impl Iterator<Item = &String> {
         let About { client, path, title, .. } = &self.about;
         let labels = self.picks.iter().map(|pick| &pick.label);
-        [client, path, title, &self.text].into_iter().chain(labels).chain(&self.files)
+        let notes = self.notes.iter().flat_map(|note| [&note.question, &note.text]);
+        [client, path, title, &self.text].into_iter().chain(labels).chain(notes).chain(&self.files)
     }
 
     fn entry(self, id: QuestionId, has_draft: bool) -> HistoryEntry {
+        let mut lines = Vec::from_iter(self.notes.iter().map(|note| mark_invisible(&note.line())));
+        lines.extend(Some(self.text).filter(|text| !text.is_empty()));
+        let words = lines.join("\n");
         HistoryEntry {
             id,
             at: self.ended.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64,
@@ -68,9 +77,9 @@ impl Record {
             project: Origin { path: self.about.path, ..Origin::default() }.project(),
             ending: self.ending,
             picks: self.picks.iter().map(|pick| mark_invisible(&pick.label)).collect(),
-            excerpt: match self.text.char_indices().nth(EXCERPT_CHARS) {
-                Some((end, _)) => format!("{}…", &self.text[..end]),
-                None => self.text,
+            excerpt: match words.char_indices().nth(EXCERPT_CHARS) {
+                Some((end, _)) => format!("{}…", &words[..end]),
+                None => words,
             },
             files: self.files,
             has_draft,
@@ -88,7 +97,8 @@ impl Shelf {
         let keys = &subject.question.keys;
         let message = guard::masked(&subject.question.request.message, keys);
         self.write(Messages, &subject.id, message.into_bytes())?;
-        let record = Record::new(subject.about(), ending, draft, subject.picks(draft), keys);
+        let (picks, notes) = (subject.picks(draft), Note::all(&subject.wordings(), draft));
+        let record = Record::new(subject.about(), ending, draft, picks, notes, keys);
         self.put(History, &subject.id, &record)
     }
 
@@ -103,11 +113,13 @@ impl Shelf {
     fn past(&self, id: &str) -> Option<Record> {
         let record = self.record::<Record>(History, id);
         let Some(kept) = self.draft(id) else { return record };
+        let notes = kept.notes();
         let unsent = Record::new(
             kept.about,
             if kept.is_answer { Past::NeverDelivered } else { Past::Unsent },
             &kept.draft,
             kept.picks,
+            notes,
             &Fingerprints::default(),
         );
         Some(match record {
@@ -151,13 +163,13 @@ impl Shelf {
         String::from_utf8(self.read(Messages, id)?).ok()
     }
 
-    /// The picks, one a line, then the text. A draft comes as it was typed.
+    /// The picks and notes, one a line, then the text. A draft comes as it was typed.
     pub fn past_reply(&self, id: &str) -> Option<String> {
-        let (picks, text) = match self.draft(id) {
-            Some(kept) => (kept.picks, kept.draft.text),
-            None => self.record::<Record>(History, id).map(|it| (it.picks, it.text))?,
+        let (notes, picks, text) = match self.draft(id) {
+            Some(kept) => (kept.notes(), kept.picks, kept.draft.text),
+            None => self.record::<Record>(History, id).map(|it| (it.notes, it.picks, it.text))?,
         };
-        Some(drafts::moved(Draft { text, ..Draft::default() }, &picks, &[]).text)
+        Some(drafts::moved(Draft { text, ..Draft::default() }, &picks, &notes, &[]).text)
     }
 
     /// An earlier reply or draft, made to fit `subject`.
@@ -165,9 +177,9 @@ impl Shelf {
         if let Some(kept) = self.draft(&from) {
             return Some(kept.offer(from, subject));
         }
-        let Record { text, picks, .. } = self.record(History, &from)?;
+        let Record { text, picks, notes, .. } = self.record(History, &from)?;
         let draft = Draft { text, ..Draft::default() };
-        let draft = drafts::moved(draft, &picks, &subject.question.request.questions);
+        let draft = drafts::moved(draft, &picks, &notes, &subject.question.request.questions);
         Some(Offer { from, draft, other_title: None })
     }
 

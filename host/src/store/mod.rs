@@ -52,6 +52,13 @@ struct About {
     title: String,
 }
 
+/// What was typed for one question, with its wording, which keeps its meaning beside other questions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Note {
+    question: String,
+    text: String,
+}
+
 pub enum Change {
     /// An empty draft is removed. A question that the inbox no longer knows has only its id.
     Edited {
@@ -172,5 +179,27 @@ impl Subject {
 
     fn picks(&self, draft: &Draft) -> Vec<Pick> {
         Pick::all(&self.question.request.questions, &draft.selected)
+    }
+
+    fn wordings(&self) -> Vec<String> {
+        self.question.request.questions.iter().map(|it| it.question.clone()).collect()
+    }
+}
+
+impl Note {
+    fn all(questions: &[String], draft: &Draft) -> Vec<Note> {
+        let written = draft.notes.iter().enumerate().filter(|(_, text)| !text.is_empty());
+        let note = |(at, text): (usize, &String)| Note {
+            question: questions.get(at).cloned().unwrap_or_default(),
+            text: text.clone(),
+        };
+        written.map(note).collect()
+    }
+
+    fn line(&self) -> String {
+        match self.question.as_str() {
+            "" => self.text.clone(),
+            question => format!("{question} {}", self.text),
+        }
     }
 }

@@ -21,7 +21,7 @@ fn subject(id: &str, path: &str, message: &str, labels: &[&str]) -> Subject {
 }
 
 fn draft(text: &str) -> Draft {
-    Draft { text: text.into(), selected: vec![vec![0]], files: Vec::new() }
+    Draft { text: text.into(), selected: vec![vec![0]], ..Draft::default() }
 }
 
 fn edit(shelf: &mut Shelf, subject: &Subject, draft: Draft) {
@@ -67,6 +67,30 @@ fn a_draft_is_offered_in_its_own_project_until_that_has_moved_on() {
         shelf.change(Change::Delivered("3".into())).unwrap();
         assert!(shelf.kept(&subject("4", "/shop", "Go?", &["Yes"]), &[]).offer.is_none());
         assert_eq!(shelf.past_reply("1").unwrap(), "Yes\nwords");
+    });
+}
+
+#[test]
+fn a_note_follows_its_question_and_is_never_dropped() {
+    let asking = |id: &str, wordings: &[&str]| {
+        let question =
+            |it: &&str| ChoiceQuestion { question: it.to_string(), ..Default::default() };
+        let questions = wordings.iter().map(question).collect();
+        let request = Request { message: "Go?".into(), questions, project: None };
+        Subject::new(id.into(), Question { request, ..Question::default() }.into())
+    };
+    on_each_shelf(|shelf| {
+        let written = Draft { notes: vec!["Ann".into(), "Friday".into()], ..Draft::default() };
+        edit(shelf, &asking("1", &["Who?", "When?"]), written.clone());
+        let next = asking("2", &["When?", "Where?"]);
+        let offered = shelf.kept(&next, &[]).offer.unwrap().draft;
+        assert_eq!((offered.note(0), offered.note(1), &*offered.text), ("Friday", "", "Who? Ann"));
+
+        let subject = asking("1", &["Who?", "When?"]);
+        shelf.change(Change::Answered { subject, draft: written, live: vec![] }).unwrap();
+        shelf.change(Change::Delivered("1".into())).unwrap();
+        assert_eq!(shelf.history("friday", &[])[0].excerpt, "Who? Ann\nWhen? Friday");
+        assert_eq!(shelf.reuse("1".into(), &next).unwrap().draft, offered);
     });
 }
 

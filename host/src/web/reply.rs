@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use askback_wire::limits::{FILE_BYTES, FILES, JSON_BYTES, PICTURES_BYTES};
+use askback_wire::limits::{FILE_BYTES, FILES, JSON_BYTES, PICTURES, PICTURES_BYTES};
 use askback_wire::{QuestionId, Submission, Verdict};
 use axum::Json;
 use axum::extract::Multipart;
@@ -37,8 +37,8 @@ pub async fn send(admitted: Admitted, body: Multipart) -> Result<Json<Verdict>, 
         };
         uploads.push(Upload { name: file.name, mime_type: file.mime_type, bytes });
     }
-    let (text, selected) = (submission.draft.text.clone(), submission.draft.selected.clone());
-    let reply = Reply { text, selected, files: uploads, pictures, secrets: submission.secrets };
+    let reply =
+        Reply { files: uploads, pictures, ..Reply::of(&submission.draft, submission.secrets) };
     let answer = match reply::finish(subject.question, reply).await {
         Ok(answer) => answer,
         Err(Unfinished::Secrets { found, total }) => {
@@ -90,7 +90,8 @@ async fn read(mut body: Multipart) -> Result<Parts, Rejection> {
             files.insert(name, bytes);
         } else {
             room = room.checked_sub(bytes.len()).ok_or(Rejection::TooLarge)?;
-            let picture = Picture::new(&bytes).filter(|_| pictures.len() < listed.len());
+            let has_place = !listed.is_empty() && pictures.len() < PICTURES;
+            let picture = Picture::new(&bytes).filter(|_| has_place);
             pictures.push(picture.ok_or(Rejection::Malformed)?);
         }
     }

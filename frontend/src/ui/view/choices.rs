@@ -1,11 +1,11 @@
-//! The options that an agent offers, beside the reply box.
+//! An agent's questions: their options, and a box for each one's own words.
 
 use askback_frontend::inbox::Event;
 use askback_frontend::words;
 use askback_wire::{Choice, ChoiceQuestion};
 use leptos::prelude::*;
 
-use super::parts::{button, div, keyed, plain, say, span, when};
+use super::parts::{button, div, effect, keyed, plain, say, span, when};
 use crate::ui::app::Shared;
 use crate::ui::dom;
 
@@ -24,13 +24,14 @@ pub fn after_message(app: Shared) -> AnyView {
 }
 
 fn are_few(questions: &[ChoiceQuestion]) -> bool {
-    // A title takes a row, and so does a described option. Plain ones share rows.
+    // A title takes a row, and so does a described option. Plain ones share rows with the note.
     let rows = |question: &ChoiceQuestion| {
         let width = |choice: &Choice| match choice.description.is_empty() {
             true => (choice.label.len() + 10).min(80),
             false => 80,
         };
-        1 + question.options.iter().map(width).sum::<usize>().div_ceil(80)
+        let note = if question.takes_note() { 25 } else { 0 };
+        1 + (question.options.iter().map(width).sum::<usize>() + note).div_ceil(80)
     };
     questions.iter().map(rows).sum::<usize>() <= ROWS_BESIDE_REPLY
 }
@@ -63,14 +64,15 @@ fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usiz
         "" => span("unseen", say(app, words::CHOICES)),
         question => plain(question),
     }];
-    if question.options.is_empty() {
-        legend.push(span("note", say(app, words::IN_REPLY)));
-    } else if question.multiple {
+    if question.multiple && !question.options.is_empty() {
         legend.push(span("note", say(app, words::ANY_NUMBER)));
     }
     let mut options: Vec<AnyView> = (question.options.iter().enumerate())
         .map(|(at, choice)| option(app, index, at, choice, question.multiple, first_place + at))
         .collect();
+    if question.takes_note() {
+        options.push(note_box(app, index, question));
+    }
     let has_pick = move || !picks(app, index).is_empty();
     let clear = move || {
         app.dispatch(Event::Pick { question: index, option: None });
@@ -83,6 +85,45 @@ fn group(app: Shared, index: usize, question: &ChoiceQuestion, first_place: usiz
     let is_described = question.options.iter().any(|choice| !choice.description.is_empty());
     let options = div(if is_described { "options described" } else { "options" }, options);
     view! { <fieldset><legend dir="auto">{legend}</legend>{options}</fieldset> }.into_any()
+}
+
+fn note_box(app: Shared, index: usize, question: &ChoiceQuestion) -> AnyView {
+    let hint = if question.options.is_empty() { words::ANSWER_HINT } else { words::NOTE_HINT };
+    let node = NodeRef::<leptos::html::Textarea>::new();
+    effect(move || {
+        let text = app.current(|dialog| dialog.draft.note(index).to_owned()).unwrap_or_default();
+        let Some(text_box) = node.get() else { return };
+        // Setting it would end a composition, and clear what can be undone.
+        if text_box.value() != text {
+            text_box.set_value(&text);
+        }
+        // For browsers that don't fit a box to its text.
+        text_box.set_rows(text.split('\n').count() as u32);
+    });
+    let on_input = move |event: web_sys::Event| {
+        app.dispatch(Event::Noted { question: index, text: event_target_value(&event) })
+    };
+    view! {
+        <textarea
+            dir="auto"
+            rows="1"
+            autocomplete="off"
+            spellcheck="false"
+            node_ref=node
+            aria-label=question.question.clone()
+            placeholder=move || app.say(hint)
+            readonly=move || !app.inbox().can_edit()
+            on:input=on_input
+        ></textarea>
+    }
+    .into_any()
+}
+
+/// The second half of a double click would take the pick back, and select the option's words.
+fn ignore_repeat(event: web_sys::MouseEvent) {
+    if event.detail() > 1 {
+        event.prevent_default();
+    }
 }
 
 fn option(
@@ -98,15 +139,15 @@ fn option(
     let description = Some(choice.description.clone()).filter(|text| !text.is_empty());
     // A click on a picked radio button fires no change, and it is how a choice is cleared.
     let on_click = move |event: web_sys::MouseEvent| {
-        if !app.inbox().can_edit() {
-            event.prevent_default();
+        if !app.inbox().can_edit() || event.detail() > 1 {
+            return event.prevent_default();
         }
         app.dispatch(Event::Pick { question, option: Some(at) });
     };
     let mut words = vec![span("label", plain(&choice.label))];
     words.extend(description.clone().map(|description| span("description", plain(description))));
     view! {
-        <label data-key=key>
+        <label data-key=key on:mousedown=ignore_repeat on:click=ignore_repeat>
             <input
                 type=if multiple { "checkbox" } else { "radio" }
                 name=format!("question-{question}")

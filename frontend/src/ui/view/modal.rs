@@ -47,12 +47,8 @@ fn frame(app: Shared, title: Words, body: Vec<AnyView>, buttons: Vec<AnyView>) -
     div("sheet", vec![title, div("body", body), div("buttons", buttons), toast])
 }
 
-/// A button that closes the overlay and then acts.
-fn closing(app: Shared, class: &'static str, words: Words, then: impl Fn() + 'static) -> AnyView {
-    button(app, class, words, move || {
-        app.dismiss();
-        then();
-    })
+fn closing(app: Shared, class: &'static str, words: Words) -> AnyView {
+    button(app, class, words, move || app.dismiss())
 }
 
 /// The first button is the harmless one, since the hand that caused this may still be typing.
@@ -66,7 +62,7 @@ fn confirm_send(app: Shared) -> Option<AnyView> {
         written(reply),
     ];
     let buttons = vec![
-        closing(app, "primary", words::GO_BACK, || _ = dom::reply_box().focus()),
+        closing(app, "primary", words::GO_BACK),
         button(app, "", words::SEND_ANYWAY, move || app.dispatch(Event::SendAnyway)),
     ];
     Some(frame(app, words::CONFIRM_SEND, body, buttons))
@@ -74,7 +70,7 @@ fn confirm_send(app: Shared) -> Option<AnyView> {
 
 fn confirm_cancel(app: Shared) -> AnyView {
     let buttons = vec![
-        closing(app, "primary", words::KEEP_WRITING, || ()),
+        closing(app, "primary", words::KEEP_WRITING),
         button(app, "danger", words::DISCARD_AND_CANCEL, move || app.dispatch(Event::CancelAnyway)),
     ];
     frame(app, words::CONFIRM_CANCEL, vec![say(app, words::CONFIRM_CANCEL_WHY)], buttons)
@@ -101,7 +97,7 @@ fn secrets(app: Shared, found: &[Secret], total: usize) -> AnyView {
         button(app, "danger", words::SEND_AS_IS, move || {
             app.dispatch(Event::Send(SecretPolicy::Keep))
         }),
-        closing(app, "quiet", words::GO_BACK, || _ = dom::reply_box().focus()),
+        closing(app, "quiet", words::GO_BACK),
     ];
     frame(app, words::SECRETS, vec![say(app, words::SECRETS_WHY), div("secrets", rows)], buttons)
 }
@@ -112,7 +108,7 @@ fn tidy(app: Shared, tidying: Tidying) -> AnyView {
     // Leptos reuses the first button from one state to the next, so each has to set this.
     let is_asking = matches!(tidying, Tidying::Asking);
     let first = |button: Button| button.state("aria-disabled", move || is_asking).view();
-    let leave = |words| closing(app, "quiet", words, || _ = dom::reply_box().focus());
+    let leave = |words| closing(app, "quiet", words);
     match tidying {
         Tidying::Asking => {
             let buttons = vec![first(accept), leave(words::DISCARD)];

@@ -78,8 +78,10 @@ fn standing(app: Shared) -> AnyView {
         button(app, "", words::COPY_DRAFT, move || actions::copy(app, &words()))
     };
     let can_copy = move || {
-        app.current(|it| !it.draft.text.is_empty() || !it.labels(&it.draft.selected).is_empty())
-            == Some(true)
+        app.current(|it| {
+            it.draft.texts().any(|text| !text.is_empty())
+                || !it.labels(&it.draft.selected).is_empty()
+        }) == Some(true)
     };
     let sentence = span("", text(move || sentence(app).unwrap_or_default()));
     view! { <div class=class>{sentence} {when(can_copy, copy)}</div> }.into_any()
@@ -118,7 +120,7 @@ fn offer(app: Shared) -> AnyView {
         let dialog = inbox.current()?;
         let offer = dialog.offer.as_ref()?;
         let mut pieces = dialog.labels(&offer.draft.selected);
-        pieces.push(offer.draft.text.chars().take(EXCERPT_CHARS).collect());
+        pieces.extend(offer.draft.texts().map(|text| text.chars().take(EXCERPT_CHARS).collect()));
         pieces.extend(offer.draft.files.iter().map(|file| file.name.clone()));
         pieces.retain(|piece| !piece.is_empty());
         let other_title = offer.other_title.clone();

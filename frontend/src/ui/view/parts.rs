@@ -134,7 +134,11 @@ impl Button {
                 _ = button.set_attribute(name, if is.get() { "true" } else { "false" });
             }
         });
-        let on_click = move |_| {
+        let on_click = move |event: web_sys::MouseEvent| {
+            // The next file's button has slid under the second half of a double click.
+            if matches!(icon, Some(Icon::Remove)) && event.detail() > 1 {
+                return;
+            }
             let disabled = node.get_untracked().and_then(|b| b.get_attribute("aria-disabled"));
             if disabled.as_deref() != Some("true") {
                 press();
