@@ -34,3 +34,6 @@ console.log("askback is built with these crates, under these licences.");
 for (const [text, crates] of cratesByText) {
   console.log(`\n${"=".repeat(80)}\n${crates.join(", ")}\n\n${text}`);
 }
+
+const fontLicence = readFileSync(join(import.meta.dirname, "../frontend/fonts/OFL.txt"), "utf8");
+console.log(`\n${"=".repeat(80)}\nThe maths font, a subset of STIX Two Math\n\n${fontLicence}`);

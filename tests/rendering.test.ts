@@ -1,6 +1,7 @@
 // Messages in real Chromium: hostile ones, huge ones, and ones that exhaust the sandbox.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -18,16 +19,15 @@ import {
   show,
 } from "./support/browser.ts";
 import { connect } from "./support/client.ts";
-import { command, machine, until } from "./support/machine.ts";
+import { BINARY, command, machine, until } from "./support/machine.ts";
 import { usage } from "./support/raw.ts";
+import { svg } from "./support/samples.ts";
 
 after(closeBrowser);
 
 const fence = (language: string, code: string) => `~~~${language}\n${code}\n~~~\n`;
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => line(index)).join("");
-const svg = (content: string, size = "") =>
-  `data:image/svg+xml;base64,${btoa(`<svg xmlns="http://www.w3.org/2000/svg" ${size}>${content}</svg>`)}`;
 
 /** Needs more than the sandbox's 10 MiB of output. */
 const TOO_MUCH_OUTPUT = "www.a.bc\n\n".repeat(99_000);
@@ -98,25 +98,23 @@ test("a hostile message runs nothing, loads nothing and imitates nothing, even w
   for (const inert of await page.locator("article a:not([href])").all()) await inert.click();
   await settled(page);
 
-  const found = await page
-    .locator("article *:not(pre *, .load-image, .reveals)")
-    .evaluateAll((all) => {
-      const distinct = (values: string[]) => [...new Set(values)].filter(Boolean).sort().join(" ");
-      return {
-        ran: "ran" in window,
-        tags: distinct(all.map((element) => element.localName)),
-        attributes: distinct(all.flatMap((element) => element.getAttributeNames())),
-        classes: distinct(all.flatMap((element) => [...element.classList])),
-        ids: distinct(all.map((element) => element.id)),
-        schemes: distinct(all.map((element) => (element as HTMLAnchorElement).protocol)),
-        tooWide: all.some((element) => element.getBoundingClientRect().right > innerWidth),
-      };
-    });
+  const found = await page.locator("article *:not(pre *, button, .reveals)").evaluateAll((all) => {
+    const distinct = (values: string[]) => [...new Set(values)].filter(Boolean).sort().join(" ");
+    return {
+      ran: "ran" in window,
+      tags: distinct(all.map((element) => element.localName)),
+      attributes: distinct(all.flatMap((element) => element.getAttributeNames())),
+      classes: distinct(all.flatMap((element) => [...element.classList])),
+      ids: distinct(all.map((element) => element.id)),
+      schemes: distinct(all.map((element) => (element as HTMLAnchorElement).protocol)),
+      tooWide: all.some((element) => element.getBoundingClientRect().right > innerWidth),
+    };
+  });
   assert.deepEqual(found, {
     ran: false,
     tags: "a div h1 img p pre span sup",
-    attributes: "alt class data-lang data-src href id rel src target title",
-    classes: "alt footnote host image info label reference remote-image target",
+    attributes: "alt class data-lang data-lines data-src href id rel src target title",
+    classes: "alt footnote host image info invisible label reference remote-image target",
     ids: "fn-1",
     schemes: ": http:",
     tooWide: false,
@@ -151,7 +149,7 @@ const EVERYTHING = [
   fence("tsx", `@dec class A { f() { return <b c="text">{10}</b> } } // ${"long ".repeat(40)}`),
   fence(
     "diff",
-    `--- a\n+++ b\n@@ -1 +1 @@\n-\t${"old ".repeat(60)}\n+${"new".repeat(90)}\n+\n same\n`,
+    `--- a.js\n+++ a.js\n@@ -1 +1 @@\n-\t${"old ".repeat(60)}\n+${"new".repeat(90)}\n+\n same\n`,
   ),
 ].join("\n\n");
 
@@ -160,7 +158,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     const server = await connect(t);
     server.ask(EVERYTHING);
     const page = await open(await profile(t, { colorScheme }), await server.nextLink());
-    await page.locator("pre .add").first().waitFor();
+    await page.locator("pre .key").first().waitFor();
     await assertAccessible(page);
 
     const places = () =>
@@ -182,7 +180,8 @@ for (const colorScheme of ["light", "dark"] as const) {
       );
     const coloured = await places();
     await page.locator("pre > code").evaluateAll((blocks) => {
-      for (const code of blocks) code.replaceChildren(code.textContent);
+      const tokens = blocks.flatMap((code) => [...code.querySelectorAll("span:not(.line)")]);
+      for (const token of tokens) token.replaceWith(token.textContent);
     });
     const moved = (await places()).filter((place, index) => Math.abs(place - coloured[index]) >= 1);
     assert.deepEqual(moved, []);
@@ -244,6 +243,26 @@ test("the worst messages hold up no other call, and their memory comes back", as
   }
   assert.ok(usage(server.pid).peak < 200, `${usage(server.pid).peak} MiB at the peak`);
   await until(() => usage(server.pid).memory < 60);
+});
+
+test("heavy messages leave another agent's ordinary one its turn, in 1 GiB of address space", async (t) => {
+  const on = machine(t);
+  const limited = (message: string) => {
+    const script = 'ulimit -v 1048576 && exec "$0" ask';
+    const child = spawn("sh", ["-c", script, BINARY], { env: on.env, cwd: on.home });
+    t.after(() => void child.kill());
+    child.stdin.end(message);
+  };
+  limited("First");
+  const page = await open(await profile(t), await on.nextLink());
+  const heavy = "*a*b".repeat(240_000);
+  for (const message of [heavy, `b${heavy}`, `c${heavy}`]) limited(message);
+  await page.locator("nav button").nth(3).waitFor();
+  limited(`An *ordinary* $x^2$\n\n${fence("rust", "fn a() {}")}`);
+  for (const row of [1, 2, 3, 4]) await page.locator("nav button").nth(row).click();
+  for (const part of ["em", "math", "pre .key"])
+    await page.locator(`article ${part}`).first().waitFor();
+  assert.match(await page.locator("article").innerText(), /^An ordinary/);
 });
 
 test("askback render prints HTML with colours, or plain text", async (t) => {

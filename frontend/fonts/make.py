@@ -14,7 +14,7 @@ CHARACTERS = (
 )
 
 
-def offer_script_forms(font):
+def offer_script_forms(font: TTFont) -> None:
     """Chromium never shapes text as the `math` script, which alone lists the small sizes' forms."""
     table = font["GSUB"].table
     features = [record.FeatureTag for record in table.FeatureList.FeatureRecord]
@@ -23,7 +23,7 @@ def offer_script_forms(font):
         language.FeatureIndex = sorted({*language.FeatureIndex, features.index("ssty")})
 
 
-def mend_stretching(font):
+def mend_stretching(font: TTFont) -> None:
     math = font["MATH"].table
     glyphs = math.MathVariants.HorizGlyphCoverage.glyphs
     wide = dict(zip(glyphs, math.MathVariants.HorizGlyphConstruction))

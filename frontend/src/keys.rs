@@ -30,6 +30,10 @@ pub enum Command {
     Step {
         forwards: bool,
     },
+    /// Scrolls the message by a screen, unless the keyboard is in something else that scrolls.
+    Page {
+        forwards: bool,
+    },
     /// Not even the browser should act on it.
     Swallow,
 }
@@ -78,6 +82,9 @@ pub fn command(press: Press<'_>) -> Option<Command> {
         ("Enter", _) if press.held && !press.in_text_box => Command::Swallow,
         ("ArrowDown" | "ArrowUp", _) if press.alt && !press.control => {
             return Some(Command::Step { forwards: press.key == "ArrowDown" });
+        }
+        ("PageDown" | "PageUp", _) if !(press.control || press.shift) => {
+            return Some(Command::Page { forwards: press.key == "PageDown" });
         }
         ("Escape", _) => Command::Escape,
         (_, Some(digit @ 1..)) if picks => Command::Pick(digit - 1),

@@ -37,6 +37,10 @@ pub const COPY_PLAIN: Words = Words("Copy as plain text", "复制为纯文本");
 pub const COPY_CODE: Words = Words("Copy code", "复制代码");
 pub const COPY_DRAFT: Words = Words("Copy my reply", "复制我的回复");
 pub const COPIED: Words = Words("Copied", "已复制");
+pub const COPIED_WITH_MARKS: Words = Words(
+    "Copied. Hidden characters were copied as their ⟦U+…⟧ marks.",
+    "已复制。隐藏字符以 ⟦U+…⟧ 标记的形式复制。",
+);
 pub const NOT_COPIED: Words = Words(
     "Could not copy. Select the text and copy it instead.",
     "无法复制，请选中文字后手动复制。",
@@ -62,6 +66,11 @@ pub const REPLY_HINT: Words = Words("Write a reply…", "输入回复…");
 pub const SEND: Words = Words("Send", "发送");
 pub const SENDING: Words = Words("Sending…", "发送中…");
 pub const CANCEL: Words = Words("Cancel", "取消");
+pub const MORE_BELOW: Words = Words("↓ More below", "↓ 下方还有内容");
+pub const MORE_ASIDE: Words = Words("↔ More to the side", "↔ 侧边还有内容");
+pub const MORE_BOTH_WAYS: Words = Words("↓ More below and to the side", "↓ 下方和侧边还有内容");
+pub const QUESTION_BELOW: Words = Words("↓ 1 question below", "↓ 下方还有 1 个问题");
+pub const QUESTIONS_BELOW: Words = Words("↓ {} questions below", "↓ 下方还有 {} 个问题");
 pub const SEND_KEYS: Words = Words("{}+Enter to send", "{}+Enter 发送");
 pub const PICK_KEYS: Words = Words("{}+number to choose", "{}+数字 选择");
 pub const CHOICES: Words = Words("Choices", "选项");
@@ -152,6 +161,22 @@ pub const DISCARD_DRAFT: Words = Words("Discard draft", "丢弃草稿");
 pub const NO_MESSAGE: Words = Words("Its message was not kept.", "这条消息没有保留。");
 pub const UNTITLED: Words = Words("An earlier question", "之前的提问");
 
+/// The words that the renderer adds to a message. It writes them in English.
+pub const IN_MESSAGES: [Words; 10] = [
+    Words("Note", "说明"),
+    Words("Tip", "提示"),
+    Words("Important", "重要"),
+    Words("Warning", "警告"),
+    Words("Caution", "注意"),
+    Words("New", "新文件"),
+    Words("Deleted", "已删除"),
+    Words("Renamed", "已重命名"),
+    Words("Copied", "副本"),
+    Words("Binary", "二进制"),
+];
+
+pub const ENLARGE: Words = Words("Enlarge", "放大");
+pub const SHRINK: Words = Words("Shrink", "缩小");
 pub const LOAD_IMAGE: Words = Words("Load image", "加载图片");
 pub const LOADING: Words = Words("Loading…", "加载中…");
 pub const RETRY_IMAGE: Words = Words("Failed to load. Retry", "加载失败，重试");

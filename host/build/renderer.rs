@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use crate::cargo;
 
-const GUESTS: [&str; 2] = ["askback-renderer", "askback-colour"];
+const GUESTS: [&str; 3] = ["askback-renderer", "askback-colour", "askback-maths"];
 
 /// Leaves `<guest>.cwasm` in `OUT_DIR` for each guest.
 pub fn build() {

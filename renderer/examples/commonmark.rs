@@ -23,7 +23,7 @@ fn main() -> ExitCode {
         if !is_in_scope(markdown) {
             continue;
         }
-        let html = askback_renderer::html(markdown);
+        let html = askback_renderer::document(markdown, askback_renderer::Reader::Script).html;
         let departs = structure(&html) != structure(field("html"));
         checked += 1;
         departures += u32::from(departs);

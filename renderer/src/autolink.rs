@@ -1,32 +1,19 @@
-//! The last pass over the tree: restores shielded characters, and links bare addresses.
+//! Links bare addresses.
 
-use std::borrow::Cow;
 use std::mem;
 use std::ops::Range;
 
 use crate::link::{self, Target};
-use crate::shield;
 use crate::tree::Node;
 
-pub fn apply(mut nodes: Vec<Node>) -> Vec<Node> {
-    visit(&mut nodes, true);
-    nodes
-}
-
-fn visit(nodes: &mut Vec<Node>, may_link: bool) {
+pub fn apply(nodes: &mut Vec<Node>) {
     let mut has_address = false;
     for node in nodes.iter_mut() {
         match node {
-            Node::Text(text) => {
-                if let Cow::Owned(restored) = shield::restore(text) {
-                    *text = restored;
-                }
-                has_address |= may_link && may_hold_address(text.as_bytes());
-            }
-            Node::Element(element) => {
-                let is_prose = !matches!(element.name, "a" | "code" | "pre" | "span");
-                visit(&mut element.children, may_link && is_prose);
-            }
+            Node::Text(text) => has_address |= may_hold_address(text.as_bytes()),
+            Node::Element(element)
+                if element.is_verbatim() || matches!(element.name, "a" | "span") => {}
+            Node::Element(element) => apply(&mut element.children),
         }
     }
     if has_address {

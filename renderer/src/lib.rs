@@ -1,24 +1,39 @@
 //! Markdown to safe HTML or plain text, without dropping or changing a word.
 //!
 //! A message passes through `shield`, which keeps the parser off what only looks like markup, then
-//! `parse`, which builds a `tree`. `html` and `plain` write the tree out. docs/rendering.md lists
-//! where the result departs from CommonMark.
+//! `parse`, which builds a `tree`, and `layout`, which keeps its words in sight. `html` and `plain`
+//! write the tree out. docs/rendering.md says where the result departs from CommonMark.
 
 mod autolink;
+mod diff;
+mod fence;
+mod formula;
 mod html;
+mod layout;
 mod link;
 mod parse;
 mod plain;
-mod sanitize;
+mod sections;
 mod shield;
 mod tag;
+mod terminal;
 mod tree;
+mod words;
 
+use askback_renderer_common::document::Document;
+pub use askback_renderer_common::document::Reader;
 use askback_renderer_common::invisible;
 
-/// A sanitised fragment, without colours.
-pub fn html(message: &str) -> String {
-    html::write(read(message))
+use self::layout::direction::{self, Direction};
+
+/// A sanitised fragment, with code uncoloured and formulas as typed.
+pub fn document(message: &str, reader: Reader) -> Document {
+    let mut nodes = read(message);
+    if !message.is_ascii() && message.contains(invisible::is_right_to_left) {
+        direction::apply(&mut nodes, Direction::LeftToRight, false);
+    }
+    layout::tables::apply(&mut nodes);
+    html::write(nodes, reader)
 }
 
 pub fn plain(message: &str) -> String {
@@ -26,10 +41,23 @@ pub fn plain(message: &str) -> String {
 }
 
 fn read(message: &str) -> Vec<tree::Node> {
+    let mut nodes = parse::tree(sections::of(&visible(message)));
+    shield::restore_tree(&mut nodes, true);
+    autolink::apply(&mut nodes);
+    layout::folds::apply(&mut nodes, "div");
+    nodes
+}
+
+/// The message with one kind of line end, and with nothing in it that can't be seen.
+fn visible(message: &str) -> String {
     let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
     let visible = match memchr::memchr(b'\r', message.as_bytes()) {
-        Some(_) => invisible::mark(&message.replace("\r\n", "\n").replace('\r', "\n")),
-        None => invisible::mark(message),
+        Some(_) => terminal::mark(&message.replace("\r\n", "\n").replace('\r', "\n")),
+        None => terminal::mark(message),
     };
-    autolink::apply(parse::tree(&shield::apply(&visible)))
+    // `git diff --color` puts a code before each sign, and a diff has colours of its own.
+    if !visible.is_ascii() && sections::may_hold_diff(&visible) {
+        return visible.replace(terminal::is_colour, "");
+    }
+    visible
 }

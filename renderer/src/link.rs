@@ -37,8 +37,8 @@ impl Target {
 pub fn link(target: &Target, mut children: Vec<Node>) -> Vec<Node> {
     let Some(url) = target.url() else { return inert(target, children) };
     let mut nodes = Vec::new();
-    // A click on an image's button must not follow a link as well.
-    if children.iter().any(has_remote_image) {
+    // A picture can look like any button, so a click on it follows no link.
+    if tree::any(&children, Element::is_picture) {
         nodes.append(&mut children);
         nodes.push(Node::Text(" ".into()));
     }
@@ -105,10 +105,4 @@ fn unstated_host<'a>(url: &'a Url, text: &str) -> &'a str {
 fn host(url: &Url) -> &str {
     use ammonia::url::Position::{AfterPort, BeforeHost, BeforePath};
     if url.scheme() == "mailto" { &url[BeforePath..] } else { &url[BeforeHost..AfterPort] }
-}
-
-fn has_remote_image(node: &Node) -> bool {
-    node.element().is_some_and(|element| {
-        element.is("remote-image") || element.children.iter().any(has_remote_image)
-    })
 }

@@ -1,5 +1,9 @@
 //! Writes the tree as plain text, for dialogs that can't show HTML.
 
+use askback_renderer_common::blank::{self, Size};
+
+use crate::layout::folds;
+use crate::terminal;
 use crate::tree::{self, Element, Node};
 
 pub fn write(nodes: &[Node]) -> String {
@@ -9,12 +13,16 @@ pub fn write(nodes: &[Node]) -> String {
 /// The nodes in order, with `separator` beside each block.
 fn join(nodes: &[Node], separator: &str) -> String {
     let mut text = String::new();
-    let mut after_block = false;
+    let (mut after_block, mut after_own_line) = (false, false);
     let mut after_label = true;
     for node in nodes {
+        let has_own_line = node.element().is_some_and(is_own_line);
         if !after_label && (after_block || node.is_block()) {
             text.push_str(separator);
+        } else if !after_label && (after_own_line || has_own_line) {
+            text.push('\n');
         }
+        after_own_line = has_own_line;
         after_block = node.is_block();
         after_label = node.element().is_some_and(|element| element.is("label"));
         match node {
@@ -25,8 +33,15 @@ fn join(nodes: &[Node], separator: &str) -> String {
     text
 }
 
+fn is_own_line(element: &Element) -> bool {
+    element.is("maths display") || matches!(folds::size(element), Some(Size::Lines(_)))
+}
+
 fn element(element: &Element) -> String {
     let children = &element.children;
+    if let Some(size) = folds::size(element) {
+        return size.mark();
+    }
     match element.name {
         "ul" | "ol" => {
             let bullet = if element.is("plus") { "+ " } else { "- " };
@@ -42,7 +57,8 @@ fn element(element: &Element) -> String {
             "> ",
             "> ",
         ),
-        "pre" => tree::text(children).trim_end_matches('\n').to_owned(),
+        "pre" => code(&tree::text(children)),
+        "div" if element.is("diff") => code(&typed(children)),
         "table" | "thead" | "tbody" | "tfoot" => join(children, "\n"),
         "tr" => join(children, " | "),
         "hr" => "---".into(),
@@ -67,6 +83,21 @@ fn element(element: &Element) -> String {
         },
         _ => write(children),
     }
+}
+
+fn code(text: &str) -> String {
+    blank::mark(text.replace(terminal::is_colour, "").trim_end_matches('\n'))
+}
+
+/// A diff as it was written.
+fn typed(nodes: &[Node]) -> String {
+    let of = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(part) => {
+            part.attribute("data-typed").map_or_else(|| typed(&part.children), str::to_owned)
+        }
+    };
+    nodes.iter().map(of).collect()
 }
 
 /// There is nothing to click, so the whole address is given.

@@ -71,7 +71,9 @@ pub fn next_block(text: &str) -> Option<(usize, Tag<'_>, usize)> {
         if let Some((tag, length)) = read(rest).filter(|(tag, _)| tag.is_block()) {
             return Some((index, tag, length));
         }
-        index += if rest.starts_with('`') { shield::code_span_length(rest) } else { 1 };
+        let span = if rest.starts_with('`') { shield::code_span_length(rest) } else { 1 };
+        // The backticks of a fence close nothing on their own line.
+        index += rest[..span].find('\n').unwrap_or(span);
     }
 }
 

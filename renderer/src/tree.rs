@@ -16,11 +16,15 @@ pub struct Element {
     pub children: Vec<Node>,
     /// The opening and closing tag, if the message spelled this element in HTML.
     pub typed: Option<Box<[String; 2]>>,
+    pub lines: Lines,
 }
+
+/// The first and last line of a block in the message, from 1. Zeros if it has none of its own.
+pub type Lines = [u32; 2];
 
 impl Element {
     pub fn new(name: &'static str) -> Self {
-        Self { name, attributes: Vec::new(), children: Vec::new(), typed: None }
+        Self { name, attributes: Vec::new(), children: Vec::new(), typed: None, lines: [0, 0] }
     }
 
     pub fn with(mut self, name: &'static str, value: impl Into<Cow<'static, str>>) -> Self {
@@ -31,6 +35,11 @@ impl Element {
 
     pub fn holding(mut self, children: Vec<Node>) -> Self {
         self.children = children;
+        self
+    }
+
+    pub fn on(mut self, lines: Lines) -> Self {
+        self.lines = lines;
         self
     }
 
@@ -46,12 +55,29 @@ impl Element {
         self.attribute("class") == Some(class)
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.attributes.retain(|(key, _)| *key != name);
+    }
+
+    /// Whether it holds code, a diff or a formula, where no rule for prose applies.
+    pub fn is_verbatim(&self) -> bool {
+        matches!(self.name, "code" | "kbd" | "pre") || self.is("diff") || self.is_formula()
+    }
+
+    pub fn is_picture(&self) -> bool {
+        self.is("image") || self.is("remote-image")
+    }
+
+    pub fn is_formula(&self) -> bool {
+        self.is("maths") || self.is("maths display")
+    }
+
     pub fn is_block(&self) -> bool {
         let inline = matches!(
             self.name,
             "a" | "b" | "code" | "del" | "em" | "i" | "img" | "input" | "ins" | "kbd" | "mark"
         );
-        !inline && !matches!(self.name, "s" | "span" | "strong" | "sub" | "sup")
+        !inline && !matches!(self.name, "s" | "span" | "strong" | "sub" | "sup" | "wbr")
     }
 
     pub fn push(&mut self, node: Node) {
@@ -96,6 +122,13 @@ impl Node {
         }
     }
 
+    pub fn element_mut(&mut self) -> Option<&mut Element> {
+        match self {
+            Node::Text(_) => None,
+            Node::Element(element) => Some(element),
+        }
+    }
+
     pub fn is_block(&self) -> bool {
         self.element().is_some_and(Element::is_block)
     }
@@ -117,6 +150,12 @@ impl From<Element> for Node {
 
 pub fn weight(nodes: &[Node]) -> usize {
     nodes.iter().map(Node::weight).sum()
+}
+
+/// Whether any element in `nodes`, at any depth, `matches`.
+pub fn any(nodes: &[Node], matches: fn(&Element) -> bool) -> bool {
+    let mut elements = nodes.iter().filter_map(Node::element);
+    elements.any(|element| matches(element) || any(&element.children, matches))
 }
 
 /// All the text, without its structure.

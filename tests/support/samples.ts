@@ -7,6 +7,11 @@ export function githubToken(seed = "a"): string {
   return ["ghp", characters.slice(0, 36)].join("_");
 }
 
+export function svg(content: string, size = ""): string {
+  const source = `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${content}</svg>`;
+  return `data:image/svg+xml;base64,${btoa(source)}`;
+}
+
 /** A repeatable stream of numbers from 0 up to, but not including, `below`. */
 export function seeded(seed: number): (below: number) => number {
   let state = seed;

@@ -1,5 +1,6 @@
 //! The page's state, which the views draw and events change.
 
+use askback_frontend::cue::Unseen;
 use askback_frontend::dialog::Dialog;
 use askback_frontend::inbox::{Effect, Event, Inbox, Moment, Overlay};
 use askback_frontend::words::{self, Words};
@@ -21,6 +22,9 @@ pub struct App {
     pub now: RwSignal<f64>,
     /// The message's source as HTML, while it is shown.
     pub source: RwSignal<Option<String>>,
+    pub unseen: RwSignal<Unseen>,
+    /// The window has no room for choices beside the reply box.
+    pub is_small: RwSignal<bool>,
     /// Where the quote button stands, while a passage is selected.
     pub quote_at: RwSignal<Option<(i32, i32)>>,
     /// A passing confirmation.
@@ -42,6 +46,8 @@ impl App {
             defaults: RwSignal::new(defaults),
             now: RwSignal::new(dom::now()),
             source: RwSignal::default(),
+            unseen: RwSignal::default(),
+            is_small: RwSignal::new(dom::is_small_window()),
             quote_at: RwSignal::default(),
             toast: RwSignal::default(),
             tidying: StoredValue::new_local(None),

@@ -1,16 +1,18 @@
-//! What the page adds to the sandbox's HTML: copy buttons, image buttons and quoting.
+//! What the page adds to the sandbox's HTML: its own words, buttons for code and pictures, and quoting.
 
 use askback_frontend::words::{self, Words};
+use askback_wire::Language;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::{Element, Event, Selection};
 
 use super::app::Shared;
-use super::{actions, dom, reply_box};
+use super::{actions, dom, reply_box, typed};
 
 /// In a message with more than this many, the rest get their buttons when the pointer arrives.
 const DECORATED_AT_ONCE: usize = 300;
-const DECORATED: &str = ":is(article, .message:not(.source)) :is(pre, .remote-image)";
+const DECORATED: &str =
+    ":is(article, .message:not(.source)) :is(pre:not(.hunk), .diff, .image, .remote-image)";
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "click", move |event| on_click(app, &event));
@@ -28,6 +30,14 @@ pub fn decorate(app: Shared) {
     for block in dom::all(&dom::select("body"), DECORATED).take(DECORATED_AT_ONCE) {
         decorate_one(app, &block);
     }
+    for element in dom::all(&dom::select("body"), "[data-word]") {
+        let english = element.get_attribute("data-word").unwrap_or_default();
+        let words = words::IN_MESSAGES.iter().find(|words| words.of(Language::En) == english);
+        let said = words.map(|words| app.say(*words));
+        if said.is_some() && said != element.text_content().as_deref() {
+            element.set_text_content(said);
+        }
+    }
 }
 
 fn button_of(block: &Element) -> Option<Element> {
@@ -43,7 +53,10 @@ fn child(block: &Element, tag: &str, class: &str) -> Element {
 }
 
 fn decorate_one(app: Shared, block: &Element) {
-    if block.tag_name() == "PRE" {
+    if block.class_name().starts_with("image") {
+        let words = if block.has_attribute("data-large") { words::SHRINK } else { words::ENLARGE };
+        child(block, "button", "enlarge").set_text_content(Some(app.say(words)));
+    } else if block.class_name() != "remote-image" {
         let button = child(block, "button", "copy-code");
         for name in ["aria-label", "title"] {
             _ = button.set_attribute(name, app.say(words::COPY_CODE));
@@ -57,11 +70,11 @@ fn decorate_one(app: Shared, block: &Element) {
 fn on_click(app: Shared, event: &Event) {
     if let Some(block) = dom::closest(event, ".copy-code").and_then(|b| b.parent_element()) {
         event.prevent_default();
-        let code = dom::all(&block, "code").filter_map(|code| code.text_content());
-        actions::copy(app, &String::from_iter(code));
+        actions::copy(app, &typed::of_block(&block));
+    } else if let Some(block) = dom::closest(event, ".enlarge").and_then(|b| b.parent_element()) {
+        _ = block.toggle_attribute("data-large");
+        decorate_one(app, &block);
     } else if let Some(button) = dom::closest(event, ".load-image") {
-        // The image may be inside a link.
-        event.prevent_default();
         load_image(app, button);
     } else if let Some(link) = dom::closest(event, "a[href^='#']") {
         // Following it would add to the history, and the window could no longer close itself.
@@ -83,7 +96,14 @@ fn load_image(app: Shared, button: Element) -> Option<()> {
     let alt = block.query_selector(".alt").ok()?.and_then(|alt| alt.text_content());
     image.set_attribute("alt", &alt.unwrap_or_default()).ok()?;
     let (shown, placeholder) = (image.clone(), block.clone());
-    dom::listen(&image, "load", move |_: JsValue| _ = placeholder.replace_with_with_node_1(&shown));
+    dom::listen(&image, "load", move |_: JsValue| {
+        let frame = dom::create("span", "image");
+        for part in [shown.clone()].into_iter().chain(dom::all(&placeholder, ".alt")) {
+            _ = frame.append_child(&part);
+        }
+        decorate_one(app, &frame);
+        _ = placeholder.replace_with_with_node_1(&frame);
+    });
     dom::listen(&image, "error", move |_: JsValue| {
         _ = button.remove_attribute("aria-disabled");
         label(&button, words::RETRY_IMAGE);

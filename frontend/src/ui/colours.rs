@@ -15,18 +15,22 @@ pub async fn fetch(app: Shared, id: String) {
         .ok()
         .and_then(|json| host::parse(&json));
     let colours: Vec<(usize, String)> = colours.unwrap_or_default();
-    if colours.is_empty() || app.current_id() != Some(id) {
+    if app.current_id() != Some(id) {
         return;
     }
-    let blocks: Vec<Element> = dom::all(&dom::select("article"), "pre[data-lang] > code").collect();
+    let blocks: Vec<Element> = dom::all(&dom::select("article"), "[data-block]").collect();
     let selection = window().get_selection().ok().flatten();
     let ends = selection.as_ref().and_then(|selection| {
         let anchor = Point::new(selection.anchor_node()?, selection.anchor_offset())?;
         let focus = Point::new(selection.focus_node()?, selection.focus_offset())?;
         (anchor.in_code || focus.in_code).then_some((anchor, focus))
     });
-    for (block, html) in colours.iter().filter_map(|(at, html)| Some((blocks.get(*at)?, html))) {
-        block.set_inner_html(html);
+    for block in blocks {
+        let position = block.get_attribute("data-block").and_then(|it| it.parse().ok());
+        if let Ok(found) = colours.binary_search_by_key(&position, |(at, _)| Some(*at)) {
+            block.set_inner_html(&colours[found].1);
+        }
+        _ = block.remove_attribute("data-block");
     }
     if let Some((selection, (anchor, focus))) = selection.zip(ends) {
         let ((anchor, from), (focus, to)) = (anchor.resolve(), focus.resolve());
@@ -43,7 +47,7 @@ struct Point {
 
 impl Point {
     fn new(node: Node, offset: u32) -> Option<Point> {
-        let element = node.dyn_ref::<Element>().cloned().or_else(|| node.parent_element())?;
+        let element = dom::element_of(&node)?;
         let Some(code) = element.closest("pre > code").ok()? else {
             return Some(Point { node, offset, in_code: false });
         };

@@ -6,7 +6,7 @@ use js_sys::Date;
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement,
+    Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement, Node, Range,
     ScrollIntoViewOptions, ScrollLogicalPosition,
 };
 
@@ -37,6 +37,34 @@ pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
+/// The node itself, or the element that holds its text.
+pub fn element_of(node: &Node) -> Option<Element> {
+    node.dyn_ref::<Element>().cloned().or_else(|| node.parent_element())
+}
+
+/// `None` if nothing is selected.
+pub fn selected_range() -> Option<Range> {
+    window().get_selection().ok()??.get_range_at(0).ok().filter(|range| !range.collapsed())
+}
+
+/// Measuring what is in a skipped chunk would make the browser lay all of that chunk out.
+pub fn is_laid_out(element: &Element) -> bool {
+    #[wasm_bindgen]
+    extern "C" {
+        type Visible;
+        #[wasm_bindgen(method, js_name = checkVisibility)]
+        fn check_visibility(this: &Visible, options: &JsValue) -> bool;
+    }
+    let options = js_sys::JSON::parse(r#"{"contentVisibilityAuto":true}"#).unwrap_or_default();
+    element.unchecked_ref::<Visible>().check_visibility(&options)
+}
+
+/// The style sheet has the same bounds.
+pub fn is_small_window() -> bool {
+    let query = window().match_media("(width < 620px) or (height < 620px)");
+    query.ok().flatten().is_some_and(|query| query.matches())
+}
+
 pub fn create(tag: &str, class: &str) -> Element {
     let element = document().create_element(tag).expect("the tag is valid");
     element.set_class_name(class);
@@ -46,6 +74,12 @@ pub fn create(tag: &str, class: &str) -> Element {
 /// Listens for as long as the page lives.
 pub fn listen<E: JsCast>(target: &EventTarget, name: &str, handler: impl Fn(E) + 'static) {
     listen_boxed(target, name, Box::new(move |event| handler(event.unchecked_into())));
+}
+
+/// The same for events that don't bubble.
+pub fn capture(target: &EventTarget, name: &str, handler: impl Fn(JsValue) + 'static) {
+    let handler = Closure::<dyn Fn(JsValue)>::new(handler).into_js_value();
+    _ = target.add_event_listener_with_callback_and_bool(name, handler.unchecked_ref(), true);
 }
 
 fn listen_boxed(target: &EventTarget, name: &str, handler: Box<dyn Fn(JsValue)>) {

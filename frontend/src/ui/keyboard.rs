@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::app::Shared;
-use super::{actions, article, caret, dom};
+use super::{actions, article, caret, dom, unseen};
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "keydown", move |event| on_key(app, &event));
@@ -52,6 +52,11 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
     let is_ours = match command {
         Command::Undo => is_in_reply && app.inbox().can_undo_tidy(),
         Command::Redo => is_in_reply && app.inbox().can_redo_tidy(),
+        Command::Page { .. } => {
+            let scrolls = |it: web_sys::Element| it.scroll_height() > it.client_height() + 4;
+            let is_taken = dom::closest(event, "textarea, .rows").is_some_and(scrolls);
+            !is_taken && !app.is_modal() && app.inbox().history == History::Hidden
+        }
         _ => true,
     };
     if !is_ours {
@@ -71,6 +76,7 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
         Command::Step { forwards } => dispatch(Event::Step { forwards }),
         Command::Escape if shows_history => dispatch(Event::ToggleHistory),
         _ if shows_history => {}
+        Command::Page { forwards } => unseen::turn_page(&dom::select("main"), forwards),
         Command::Send => dispatch(Event::Send(Default::default())),
         Command::Escape if shows_source => actions::toggle_source(app),
         Command::Escape => dispatch(Event::Cancel),

@@ -17,6 +17,8 @@ mod released;
 mod reply_box;
 mod slicing;
 mod stage;
+mod typed;
+mod unseen;
 mod view;
 mod window;
 
@@ -58,6 +60,8 @@ fn run(Boot { preferences, defaults, session, sheet }: Boot) {
     keyboard::watch(app);
     caret::watch(app);
     article::watch(app);
+    typed::watch(app);
+    unseen::watch(app);
     files::watch(app);
     window::watch(app);
 

@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use web_sys::DocumentFragment;
 
 use super::app::Shared;
-use super::{article, colours, dom, host};
+use super::{article, colours, dom, host, unseen};
 
 #[derive(Default)]
 struct Stage {
@@ -79,7 +79,8 @@ pub fn draw(app: Shared, id: QuestionId) {
         tick().await;
         scrolled.inspect(|scrolled| main.set_scroll_top(*scrolled));
         article::decorate(app);
-        if colours_follow && dom::find("article pre > code > span:not(.invisible)").is_none() {
+        unseen::measure_soon(app);
+        if colours_follow && dom::find("article [data-block]").is_some() {
             colours::fetch(app, id).await;
         }
     });

@@ -22,7 +22,10 @@ static RESIZE: Timer = Timer::new();
 
 pub fn watch(app: Shared) {
     place(app.preferences().window);
-    dom::listen(&window(), "resize", |_: JsValue| RESIZE.set(300, remember_geometry));
+    dom::listen(&window(), "resize", move |_: JsValue| {
+        app.is_small.set(dom::is_small_window());
+        RESIZE.set(300, remember_geometry);
+    });
     // No event tells of a move, and the key or click that follows it may be the window's last.
     for name in ["keydown", "pointerdown"] {
         dom::listen(&window(), name, |_: JsValue| remember_geometry());

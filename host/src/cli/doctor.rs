@@ -99,14 +99,14 @@ async fn dialog(settings: &DialogSettings, in_use: bool) -> Vec<Finding> {
 async fn sandbox() -> Finding {
     const MESSAGE: &str = "**bold** <script>\n\n```rust\nfn main() {}\n```\n";
     let started = Instant::now();
-    let rendered = sandbox::html(MESSAGE.into()).await;
-    let html = sandbox::colours(&rendered.html).await.apply(&rendered.html);
+    let rendered = sandbox::html(MESSAGE.into(), sandbox::Reader::Script).await;
+    let html = rendered.document.html_with(&sandbox::colours(&rendered.document).await);
     let failure = match rendered.fallback {
         Some(cause) => cause.to_string(),
         None if !html.contains("<strong>") || html.contains("<script") => {
             "the HTML is wrong".into()
         }
-        None if html == rendered.html => "code is not coloured".into(),
+        None if html == rendered.document.html => "code is not coloured".into(),
         None => {
             let milliseconds = started.elapsed().as_millis();
             return Fine(format!("A test message was rendered and coloured in {milliseconds} ms."));

@@ -20,8 +20,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let output = if args.plain {
         sandbox::plain(message).await
     } else {
-        let html = sandbox::html(message).await.html;
-        sandbox::colours(&html).await.apply(&html)
+        let document = sandbox::html(message, sandbox::Reader::Script).await.document;
+        document.html_with(&sandbox::colours(&document).await)
     };
     let mut stdout = std::io::stdout().lock();
     stdout.write_all(output.as_bytes())?;

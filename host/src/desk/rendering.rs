@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use tokio::sync::OnceCell;
 
-use crate::sandbox::{self, Colours, Rendered};
+use crate::sandbox::{self, Patch, Reader, Rendered};
 
 /// A rendering lives only while somebody holds it, so history costs no HTML.
 #[derive(Default)]
@@ -28,20 +28,20 @@ impl Renderings {
 pub struct Rendering {
     message: Arc<str>,
     text: OnceCell<Rendered>,
-    colours: OnceCell<Colours>,
+    colours: OnceCell<Vec<Patch>>,
 }
 
 impl Rendering {
     pub async fn text(&self) -> &Rendered {
-        self.text.get_or_init(|| sandbox::html(self.message.clone())).await
+        self.text.get_or_init(|| sandbox::html(self.message.clone(), Reader::Page)).await
     }
 
-    pub async fn colours(&self) -> &Colours {
-        let html = &self.text().await.html;
-        self.colours.get_or_init(|| sandbox::colours(html)).await
+    pub async fn colours(&self) -> &[Patch] {
+        let document = &self.text().await.document;
+        self.colours.get_or_init(|| sandbox::colours(document)).await
     }
 
-    pub fn colours_if_ready(&self) -> Option<&Colours> {
-        self.colours.get()
+    pub fn colours_if_ready(&self) -> Option<&[Patch]> {
+        self.colours.get().map(Vec::as_slice)
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tokio::sync::{Mutex, MutexGuard, Semaphore};
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
 use wasmtime::{Engine, Module, ResourceLimiter, Store, Trap};
 
 use super::{Fallback, engine};
@@ -15,7 +16,7 @@ const MIB: usize = 1 << 20;
 /// What one message may cost.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// Wall-clock time for the whole job. It bounds a slow or busy machine, which fuel does not.
+    /// Wall-clock time for the whole job, and the wait for its turn. It bounds a slow or busy machine, which fuel does not.
     pub time: Duration,
     /// Roughly wasm instructions, for each call. The same input always uses the same amount.
     pub fuel: u64,
@@ -28,15 +29,31 @@ pub struct Limits {
 pub const LIMITS: Limits = Limits {
     time: Duration::from_secs(2),
     fuel: 12_000_000_000,
-    memory: 128 * MIB,
+    memory: engine::MEMORY,
     output: 10 * MIB,
 };
 
-/// Three guests run at once, and only one of them may grow past `SMALL_GUEST`. Together that
-/// bounds the process, and a message that burns its whole budget holds up no ordinary one.
-static RUNNING: Semaphore = Semaphore::const_new(3);
-static LARGE_GUEST: Mutex<()> = Mutex::const_new(());
-const SMALL_GUEST: usize = 12 * MIB;
+/// Each lane runs two guests at once. That bounds the process, and a message that burns its whole
+/// budget neither fills its own lane nor touches the others.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    /// Text so short that even the worst of it is done in a moment.
+    Short,
+    Long,
+    /// What the text doesn't wait for.
+    Later,
+}
+
+impl Lane {
+    pub fn for_input(bytes: usize) -> Lane {
+        if bytes <= 64 << 10 { Lane::Short } else { Lane::Long }
+    }
+
+    fn turns(self) -> &'static Semaphore {
+        static TURNS: [Semaphore; 3] = [const { Semaphore::const_new(2) }; 3];
+        &TURNS[self as usize]
+    }
+}
 
 /// Loads `compiled`, which is a guest from the build script, and hands it to `job` on a blocking
 /// thread. Its calls fail once the time is up or this future is dropped.
@@ -44,10 +61,12 @@ const SMALL_GUEST: usize = 12 * MIB;
 /// Nothing is kept between jobs: loading takes about a millisecond, and an idle server holds no wasm.
 pub async fn run<T: Send + 'static>(
     compiled: &'static [u8],
+    lane: Lane,
     limits: Limits,
     job: impl FnOnce(&Guest) -> Result<T, Fallback> + Send + 'static,
 ) -> Result<T, Fallback> {
-    let turn = RUNNING.acquire().await;
+    let deadline = Instant::now() + limits.time;
+    let turn = timeout_at(deadline, lane.turns().acquire()).await.map_err(|_| Fallback::Time)?;
     let engine = engine::new(env!("ASKBACK_TARGET")).map_err(could_not_start)?;
     let stopped = Arc::new(AtomicBool::new(false));
     let stop = StopOnDrop { engine: engine.clone(), stopped: stopped.clone() };
@@ -58,7 +77,7 @@ pub async fn run<T: Send + 'static>(
         let module = unsafe { Module::deserialize(&engine, compiled) }.map_err(could_not_start)?;
         job(&Guest { module, limits, stopped })
     });
-    let joined = match tokio::time::timeout(limits.time, &mut task).await {
+    let joined = match timeout_at(deadline, &mut task).await {
         Ok(joined) => joined,
         Err(_) => {
             drop(stop);
@@ -94,7 +113,7 @@ impl Guest {
 
     /// A fresh instance. It is given no imports, so it can do nothing but compute.
     pub fn instantiate(&self) -> Result<Instance, Fallback> {
-        let memory = MemoryLimit { bytes: self.limits.memory, large: None };
+        let memory = MemoryLimit { bytes: self.limits.memory };
         let mut store = Store::new(self.module.engine(), memory);
         store.limiter(|memory| memory);
         store.set_fuel(self.limits.fuel).map_err(could_not_start)?;
@@ -142,7 +161,6 @@ impl Instance {
 
 struct MemoryLimit {
     bytes: usize,
-    large: Option<MutexGuard<'static, ()>>,
 }
 
 impl ResourceLimiter for MemoryLimit {
@@ -154,9 +172,6 @@ impl ResourceLimiter for MemoryLimit {
     ) -> wasmtime::Result<bool> {
         if desired > self.bytes {
             return Err(Fallback::Memory.into());
-        }
-        if desired > SMALL_GUEST {
-            self.large.get_or_insert_with(|| LARGE_GUEST.blocking_lock());
         }
         Ok(true)
     }

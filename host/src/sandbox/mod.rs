@@ -1,41 +1,44 @@
-//! Turns a message into HTML, plain text and colours, inside wasmtime. No other module knows wasmtime.
+//! Turns a message into HTML, plain text, formulas and colours, inside wasmtime. No other module knows wasmtime.
 //!
 //! Every instance sees one message. Dropping any of these futures stops its guest.
 
 mod colours;
 mod engine;
 mod guest;
+mod maths;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+pub use askback_renderer_common::document::{Document, Patch, Reader};
 pub use askback_renderer_common::invisible::mark as mark_invisible;
-use askback_renderer_common::verbatim;
+use askback_renderer_common::{blank, verbatim};
 pub use askback_wire::Fallback;
+use tokio::time::Instant;
 
-pub use self::colours::{Colours, colours};
-use self::guest::{LIMITS, Limits};
+pub use self::colours::colours;
+use self::guest::{LIMITS, Lane, Limits};
 
 static RENDERER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-renderer.cwasm"));
 
 #[derive(Debug)]
 pub struct Rendered {
     /// A fragment for the page's `<article>`. After a fallback it is the whole source, escaped.
-    pub html: String,
+    pub document: Document,
     pub fallback: Option<Fallback>,
 }
 
-/// The message as safe HTML, without colours.
-pub async fn html(message: Arc<str>) -> Rendered {
-    html_within(message, LIMITS).await
+/// The message as safe HTML, with its formulas, which move text, but without colours, which don't.
+pub async fn html(message: Arc<str>, reader: Reader) -> Rendered {
+    html_within(message, reader, LIMITS).await
 }
 
 /// The message as plain text, or its whole source if that is past the budget.
 pub async fn plain(message: Arc<str>) -> String {
-    match render("plain", message.clone(), LIMITS).await {
+    match render("plain", message.clone(), LIMITS, |text| String::from_utf8(text).ok()).await {
         Ok(text) => text,
-        Err(_) => off_thread(move || mark_invisible(&message)).await,
+        Err(_) => off_thread(move || blank::mark(&mark_invisible(&message))).await,
     }
 }
 
@@ -57,21 +60,31 @@ pub async fn source(message: Arc<str>) -> String {
     off_thread(move || verbatim::source(&message)).await
 }
 
-async fn html_within(message: Arc<str>, limits: Limits) -> Rendered {
-    match render("html", message.clone(), limits).await {
-        Ok(html) => Rendered { html, fallback: None },
-        Err(fallback) => Rendered { html: source(message).await, fallback: Some(fallback) },
+async fn html_within(message: Arc<str>, reader: Reader, limits: Limits) -> Rendered {
+    let started = Instant::now();
+    let export = if reader == Reader::Page { "for_page" } else { "for_script" };
+    match render(export, message.clone(), limits, |bytes| Document::from_bytes(&bytes)).await {
+        Ok(mut document) => {
+            let time = limits.time.saturating_sub(started.elapsed());
+            let formulas = maths::typeset(&document, Limits { time, ..limits }).await;
+            document.patch(&formulas);
+            Rendered { document, fallback: None }
+        }
+        Err(fallback) => {
+            let document = Document { html: source(message).await, blocks: Vec::new() };
+            Rendered { document, fallback: Some(fallback) }
+        }
     }
 }
 
-async fn render(
+async fn render<T: Send + 'static>(
     export: &'static str,
     message: Arc<str>,
     limits: Limits,
-) -> Result<String, Fallback> {
-    guest::run(RENDERER, limits, move |guest| {
-        let output = guest.instantiate()?.call(export, &message, limits.fuel)?;
-        String::from_utf8(output).map_err(|_| Fallback::Crash)
+    read: fn(Vec<u8>) -> Option<T>,
+) -> Result<T, Fallback> {
+    guest::run(RENDERER, Lane::for_input(message.len()), limits, move |guest| {
+        read(guest.instantiate()?.call(export, &message, limits.fuel)?).ok_or(Fallback::Crash)
     })
     .await
     .inspect_err(|cause| tracing::warn!(%cause, "showing the message's source"))

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::colours::{COLOUR, colours_within};
+use super::maths::MATHS;
 use super::*;
 
 /// The limits without the clock, so that a busy machine can't change a result.
@@ -11,9 +12,9 @@ const UNHURRIED: Limits = Limits { time: Duration::from_secs(120), ..LIMITS };
 const LANGUAGES: &str = include_str!("languages.txt");
 
 async fn check_fallback(message: &str, limits: Limits, expected: Fallback) {
-    let rendered = html_within(message.into(), limits).await;
+    let rendered = html_within(message.into(), Reader::Page, limits).await;
     assert_eq!(rendered.fallback, Some(expected));
-    assert!(text(&rendered.html) == message, "the fallback is the whole source");
+    assert!(text(&rendered.document.html) == message, "the fallback is the whole source");
 }
 
 /// What a browser would give as `textContent`.
@@ -27,12 +28,19 @@ fn fence(language: &str, code: &str) -> String {
     format!("~~~~{language}\n{code}\n~~~~\n")
 }
 
+async fn document(message: &str) -> Document {
+    html_within(message.into(), Reader::Script, UNHURRIED).await.document
+}
+
 /// The indexes of the blocks that got colours.
 async fn coloured(message: &str, limits: Limits) -> Vec<usize> {
-    let html = html_within(message.into(), UNHURRIED).await.html;
-    let colours = colours_within(&html, limits).await;
-    assert!(text(&colours.apply(&html)) == text(&html), "colours change no text");
-    colours.0.into_iter().map(|(index, _)| index).collect()
+    // Waiting for a turn would use up the time of the one test that has a clock.
+    static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let _turn = ONE_AT_A_TIME.lock().await;
+    let document = document(message).await;
+    let colours = colours_within(&document, limits).await;
+    assert!(text(&document.html_with(&colours)) == text(&document.html), "colours change no text");
+    colours.into_iter().map(|(index, _)| index).collect()
 }
 
 /// A line with colours, then one on which the grammar backtracks until its fuel is gone.
@@ -42,9 +50,9 @@ fn slow_block() -> String {
 
 #[tokio::test]
 async fn a_message_is_rendered() {
-    let rendered = html("A *lone* <script> tag".into()).await;
+    let rendered = html("A *lone* <script> tag".into(), Reader::Script).await;
     assert_eq!(
-        (&*rendered.html, rendered.fallback),
+        (&*rendered.document.html, rendered.fallback),
         ("<p>A <em>lone</em> &lt;script&gt; tag</p>\n", None)
     );
     assert_eq!(plain("A *lone* <script> tag".into()).await, "A lone <script> tag");
@@ -53,7 +61,7 @@ async fn a_message_is_rendered() {
 #[test]
 fn the_guests_import_nothing() {
     let engine = engine::new(env!("ASKBACK_TARGET")).unwrap();
-    for compiled in [RENDERER, COLOUR] {
+    for compiled in [RENDERER, COLOUR, MATHS] {
         // SAFETY: the bytes are from the build script.
         let module = unsafe { wasmtime::Module::deserialize(&engine, compiled) }.unwrap();
         assert_eq!(module.imports().count(), 0);
@@ -63,7 +71,7 @@ fn the_guests_import_nothing() {
 #[tokio::test]
 async fn past_the_fuel() {
     let limits = Limits { fuel: 2_000_000, ..UNHURRIED };
-    assert_eq!(html_within("<b> *a*".into(), limits).await.fallback, None);
+    assert_eq!(html_within("<b> *a*".into(), Reader::Page, limits).await.fallback, None);
     check_fallback(&"<b> *a* ".repeat(5000), limits, Fallback::Time).await;
 }
 
@@ -92,7 +100,7 @@ async fn past_the_output() {
 
 #[tokio::test]
 async fn any_other_failure_is_a_crash() {
-    assert_eq!(render("no-such-export", "text".into(), LIMITS).await, Err(Fallback::Crash));
+    assert_eq!(render("no-such-export", "text".into(), LIMITS, Some).await, Err(Fallback::Crash));
 }
 
 #[tokio::test]
@@ -105,7 +113,7 @@ async fn plain_text_falls_back_to_the_marked_source() {
 async fn dropping_the_future_stops_the_guest() {
     let (started, has_started) = tokio::sync::oneshot::channel();
     let (ended, result) = tokio::sync::oneshot::channel();
-    let endless = guest::run(COLOUR, UNHURRIED, move |guest| {
+    let endless = guest::run(COLOUR, Lane::Later, UNHURRIED, move |guest| {
         let mut instance = guest.instantiate()?;
         started.send(()).unwrap();
         let input = format!("js\n{}", "a".repeat(1_000_000));
@@ -131,13 +139,21 @@ async fn costly_messages_are_rendered_within_the_limits() {
         (">".repeat(5000), ">", 5000),
         (fence("js", &"a".repeat(200_000)), "a", 200_000),
         ("\n".repeat(100_000) + "x", "x", 1),
+        ("$a \\( \\[ $$b ".repeat(40_000), "$a", 40_000),
+        ("\\begin{a}\n".repeat(50_000), "begin", 50_000),
+        ("'\\* \"\\[ _a ".repeat(60_000), "_a", 60_000),
+        ("```a\n".repeat(100_000), "```a", 99_999),
+        ("diff -\n--- a\n".repeat(50_000) + "@@ -", "diff -", 50_000),
+        ("<br>".repeat(100_000) + "x", "x", 1),
+        ("שלום ./a/ ".repeat(60_000), "./a/", 60_000),
         ("[".repeat(200_000), "[", 200_000),
         ("Some *prose* in it.\n".repeat(50_000), "Some prose in it.", 50_000),
         ("字".repeat(1_000_000), "字", 1_000_000),
     ] {
-        let rendered = html_within(message.as_str().into(), UNHURRIED).await;
-        let plain = render("plain", message.as_str().into(), UNHURRIED).await.unwrap();
-        let found = (text(&rendered.html).matches(word).count(), plain.matches(word).count());
+        let rendered = html_within(message.as_str().into(), Reader::Page, UNHURRIED).await;
+        let plain = render("plain", message.as_str().into(), UNHURRIED, Some).await.unwrap();
+        let plain = String::from_utf8(plain).unwrap();
+        let found = (text(&rendered.document.html).matches(word).count(), plain.matches(word).count());
         assert_eq!((rendered.fallback, found), (None, (count, count)), "{word}");
     }
 }
@@ -181,12 +197,11 @@ async fn tokens_get_their_classes() {
         ("json", "{\"a\": \"&amp;\u{A0}\"}", "{[pro \"a\"]: [str \"&amp;amp;\u{A0}\"]}"),
         (
             "diff",
-            "@@ -1 +1 @@ f\n-a\n+b\n+c\n d",
-            "[hunk @@ -1 +1 @@ f]\n[del -a]\n[add +b]\n[add +c]\n d",
+            "--- a.py\n+++ a.py\n+if 1",
+            "[line add +[key if] [num 1]\n]",
         ),
     ] {
-        let html = html(fence(language, code).into()).await.html;
-        let spans = &colours_within(&html, UNHURRIED).await.0[0].1;
+        let spans = &colours_within(&document(&fence(language, code)).await, UNHURRIED).await[0].1;
         let brief =
             spans.replace("<span class=\"", "[").replace("\">", " ").replace("</span>", "]");
         assert_eq!(brief.trim_end(), expected);
@@ -213,28 +228,54 @@ async fn compact_grammars_colour_much_code() {
         ("yml", "- a: 'b' # c\n  d: 1", "pro str com pro num"),
     ] {
         let message = fence(language, code) + &fence("text", &"padding ".repeat(500));
-        let colours = colours_within(&html(message.into()).await.html, UNHURRIED).await;
-        let spans = colours.0[0].1.split("<span class=\"").skip(1);
+        let colours = colours_within(&document(&message).await, UNHURRIED).await;
+        let spans = colours[0].1.split("<span class=\"").skip(1);
         let found: Vec<_> = spans.filter_map(|span| span.split('"').next()).collect();
         assert_eq!(found.join(" "), classes, "{language}");
     }
 }
 
 #[tokio::test]
-async fn only_tagged_blocks_are_counted_and_only_known_ones_coloured() {
-    let decoy = "[<pre data-lang=\"c\"><code>](https://example.com '<pre data-lang=') ![<pre data-lang=](data:image/png,)\n";
+async fn only_whole_blocks_in_a_known_language_are_coloured() {
     let huge = fence("c", &"int a;\n".repeat(10_000));
-    let message = [
-        decoy,
-        &fence("", "1"),
-        &fence("unheard-of", "1"),
-        &fence("c", "1"),
-        &huge,
-        &fence("c", "2"),
-    ]
-    .concat();
-    let chunks = html(huge.into()).await.html.matches("<code").count();
-    assert_eq!(coloured(&message, UNHURRIED).await, [1, 2 + chunks]);
+    let blocks = [fence("", "1"), fence("unheard-of", "1"), fence("c", "1"), huge, "$a$\n".into(), fence("c", "2")];
+    assert_eq!(coloured(&blocks.concat(), UNHURRIED).await, [1, 3]);
+}
+
+#[tokio::test]
+async fn a_formula_is_typeset_or_stays_as_typed() {
+    let html = document(r"$x^2$ $\phantom{a}_b$ \[\frac{1}{2}\] $\frac{a_1}{b_1$").await.html;
+    assert_eq!(html.matches("<math").count(), 2);
+    assert_eq!(text(&html).trim_end(), r"x2 $\phantom{a}_b$ 12 $\frac{a_1}{b_1$");
+}
+
+#[tokio::test]
+async fn formulas_past_the_budget_stay_as_typed() {
+    let html = document(&"$\\frac{a}{b}$ ".repeat(60_000)).await.html;
+    let typeset = html.matches("<math").count();
+    assert!(typeset > 5000, "{typeset}");
+    assert_eq!(typeset + text(&html).matches("$\\frac{a}{b}$").count(), 60_000);
+}
+
+/// Holds a turn in `lane` until the sender is dropped.
+async fn occupy(lane: Lane) -> std::sync::mpsc::Sender<()> {
+    let ((started, has_started), (release, released)) = (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
+    tokio::spawn(guest::run(MATHS, lane, UNHURRIED, move |_| {
+        started.send(()).unwrap();
+        Ok(released.recv())
+    }));
+    has_started.await.unwrap();
+    release
+}
+
+#[tokio::test]
+async fn waiting_for_a_turn_counts_and_only_its_own_lane_is_held_up() {
+    let long = "A *long* message.\n\n".repeat(10_000);
+    let first = occupy(Lane::Long).await;
+    assert!(document(&long).await.html.contains("<em>"));
+    let _both = (first, occupy(Lane::Long).await);
+    check_fallback(&long, Limits { time: Duration::from_millis(50), ..LIMITS }, Fallback::Time).await;
+    assert!(document("A *short* one").await.html.contains("<em>"));
 }
 
 #[tokio::test]

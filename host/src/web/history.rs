@@ -36,7 +36,7 @@ pub async fn message(admitted: Admitted) -> Result<String, Rejection> {
     let id = admitted.part("from");
     let message = admitted.desk.store.run(move |shelf| shelf.past_message(&id)).await;
     let rendering = admitted.desk.renderings.of(&message.ok_or(Rejection::Forgotten)?.into());
-    Ok(rendering.colours().await.apply(&rendering.text().await.html))
+    Ok(rendering.text().await.document.html_with(rendering.colours().await))
 }
 
 pub async fn reply(admitted: Admitted) -> Result<String, Rejection> {

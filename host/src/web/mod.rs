@@ -68,6 +68,7 @@ fn routes(desk: Arc<Desk>) -> Router {
         .route("/open/{link}", get(admission::open).post(admission::resume))
         .route("/connection/{token}/{page}", get(connection::connect))
         .route("/w/{token}", get(page::page))
+        .route("/assets/maths-1.woff2", get(page::font))
         .route("/assets/{build}/{name}", get(page::asset))
         .nest("/api/{token}", api)
         .layer(DefaultBodyLimit::max(JSON_BYTES))

@@ -1,4 +1,4 @@
-//! The page's first response, and its two assets.
+//! The page's first response, and its assets.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -35,6 +35,8 @@ const STYLE: &str = concat!(
     include_str!("../../../frontend/style/reply.css"),
     include_str!("../../../frontend/style/inbox.css"),
     include_str!("../../../frontend/style/message.css"),
+    include_str!("../../../frontend/style/code.css"),
+    include_str!("../../../frontend/style/maths.css"),
 );
 
 /// An unknown token still gets the controls, which say what has happened.
@@ -126,7 +128,16 @@ pub async fn asset(Path((build, name)): Path<(String, String)>) -> Result<Respon
         (BUILD, "page_bg.wasm") => ("application/wasm", WASM),
         _ => return Err(Rejection::Unknown),
     };
+    Ok(lasting(content_type, bytes))
+}
+
+/// A browser asks for it only when a message has a formula.
+pub async fn font() -> Response {
+    lasting("font/woff2", include_bytes!("../../../frontend/fonts/maths-1.woff2"))
+}
+
+fn lasting(content_type: &'static str, bytes: &'static [u8]) -> Response {
     let forever = "max-age=31536000, immutable";
-    Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, forever)], bytes)
-        .into_response())
+    ([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, forever)], bytes)
+        .into_response()
 }

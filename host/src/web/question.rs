@@ -11,7 +11,7 @@ use super::security::Admitted;
 use crate::changes;
 use crate::cleaner::{CleanError, StandIns, off_thread};
 use crate::desk::Desk;
-use crate::sandbox;
+use crate::sandbox::{self, Patch};
 use crate::store::Subject;
 
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
@@ -28,12 +28,12 @@ pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Mes
     }
     let text = rendering.text().await;
     let colours = rendering.colours_if_ready();
-    let html = colours.map_or_else(|| text.html.clone(), |colours| colours.apply(&text.html));
+    let html = text.document.html_with(colours.unwrap_or_default());
     let sheet = Sheet {
         id,
         questions: question.request.visible_questions(),
         fallback: text.fallback,
-        colours_follow: colours.is_none() && html.contains("<pre data-lang"),
+        colours_follow: colours.is_none() && text.document.has_code(),
         can_tidy: question.can_tidy,
         takes_pictures: question.takes_pictures,
         defaults: question.defaults,
@@ -42,9 +42,9 @@ pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Mes
     Message { sheet, html }
 }
 
-pub async fn colours(admitted: Admitted) -> Result<Json<Vec<(usize, String)>>, Rejection> {
+pub async fn colours(admitted: Admitted) -> Result<Json<Vec<Patch>>, Rejection> {
     let rendering = admitted.desk.renderings.of(&admitted.subject()?.question.request.message);
-    Ok(Json(rendering.colours().await.0.clone()))
+    Ok(Json(rendering.colours().await.to_vec()))
 }
 
 pub async fn markdown(admitted: Admitted) -> Result<String, Rejection> {

@@ -38,7 +38,7 @@ const HEADERS: [(&str, &str); 7] = [
 pub fn page_policy(style_nonce: &Token) -> String {
     format!(
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'nonce-{style_nonce}'; \
-         img-src data: blob: http: https:; connect-src 'self'; base-uri 'none'; \
+         img-src data: blob: http: https:; font-src 'self'; connect-src 'self'; base-uri 'none'; \
          form-action 'none'; frame-ancestors 'none'"
     )
 }

@@ -41,7 +41,6 @@ const ALIASES: &[&str] = &[
     "objective-c++ objcpp objectivecpp",
     "json jsonc json5 jsonl ndjson geojson",
     "sql mysql postgres postgresql psql pgsql plsql plpgsql sqlite tsql mssql",
-    "diff udiff",
     "ps1 pwsh posh ps",
     "bat batch dos batchfile",
     "dockerfile docker containerfile",

@@ -3,7 +3,7 @@
 mod grammar;
 mod tokens;
 
-use askback_renderer_common::exchange;
+use askback_renderer_common::{exchange, token};
 
 /// Takes a language, a newline and the code. Returns its runs, or nothing for an unknown language.
 #[unsafe(no_mangle)]
@@ -22,10 +22,7 @@ fn answer(is_much: bool) -> u64 {
         let (language, code) = input.split_once('\n').unwrap_or_default();
         let runs =
             grammar::find(language, code, is_much).and_then(|grammar| tokens::runs(&grammar, code));
-        let encode = |(token, length): (_, usize)| {
-            [token as u8].into_iter().chain((length as u32).to_le_bytes())
-        };
-        runs.unwrap_or_default().into_iter().flat_map(encode).collect()
+        token::encode(runs.unwrap_or_default())
     })
 }
 

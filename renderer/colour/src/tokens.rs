@@ -1,4 +1,4 @@
-//! Reduces a grammar's nested scopes to runs of a dozen kinds of token.
+//! Reduces a grammar's nested scopes to runs of ten kinds of token.
 
 use std::sync::LazyLock;
 
@@ -9,18 +9,15 @@ use crate::grammar::Grammar;
 
 /// The first entry that a scope starts with decides. `Plain` ends the search, so that code inside
 /// a string is not coloured as the string.
-const SCOPES: [(Token, &str); 13] = [
+const SCOPES: [(Token, &str); 10] = [
     (
         Token::Plain,
         "meta.interpolation meta.template.expression meta.embedded string.unquoted.argument",
     ),
     (Token::Comment, "comment markup.quote"),
-    (Token::Inserted, "markup.inserted"),
-    (Token::Deleted, "markup.deleted"),
-    (Token::Hunk, "meta.diff.range"),
     (
         Token::Meta,
-        "meta.diff.header meta.annotation variable.annotation constant.character.escape markup.list.numbered.bullet",
+        "meta.annotation variable.annotation constant.character.escape markup.list.numbered.bullet",
     ),
     (
         Token::Property,
@@ -61,43 +58,27 @@ pub fn runs(grammar: &Grammar, code: &str) -> Option<Vec<(Token, usize)>> {
     let mut stack = ScopeStack::new();
     let mut runs = Vec::new();
     for line in code.split_inclusive('\n') {
-        let mut pieces = Vec::new();
         let mut start = 0;
         let changes = state.parse_line(line, grammar.set).ok()?;
         for (end, change) in
             changes.iter().map(|(at, change)| (*at, Some(change))).chain([(line.len(), None)])
         {
             if end > start {
-                pieces.push((token(&stack, line.get(start..end)?), end - start));
+                add(&mut runs, token(&stack, line.get(start..end)?), end - start);
                 start = end;
             }
             if let Some(change) = change {
                 stack.apply(change).ok()?;
             }
         }
-        add_line(&mut runs, line, pieces);
     }
     Some(runs)
 }
 
-/// The page draws a diff's tokens as bands across the block, so they take a whole line or none of it.
-fn add_line(runs: &mut Vec<(Token, usize)>, line: &str, mut pieces: Vec<(Token, usize)>) {
-    let is_band = |token| matches!(token, Token::Inserted | Token::Deleted | Token::Hunk);
-    match pieces.first() {
-        Some(&(first, _)) if is_band(first) => {
-            let length = line.trim_end_matches('\n').len();
-            pieces = vec![(first, length), (Token::Plain, line.len() - length)];
-        }
-        _ => pieces
-            .iter_mut()
-            .filter(|piece| is_band(piece.0))
-            .for_each(|piece| piece.0 = Token::Plain),
-    }
-    for (token, length) in pieces.into_iter().filter(|&(_, length)| length > 0) {
-        match runs.last_mut() {
-            Some((last, total)) if *last == token => *total += length,
-            _ => runs.push((token, length)),
-        }
+fn add(runs: &mut Vec<(Token, usize)>, token: Token, length: usize) {
+    match runs.last_mut() {
+        Some((last, total)) if *last == token => *total += length,
+        _ => runs.push((token, length)),
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use unicode_normalization::char::is_combining_mark;
+
 /// A mark starts with this, and ends at the next `MARK_END`.
 pub const MARK_START: &str = "⟦U+";
 pub const MARK_END: char = '⟧';
@@ -9,9 +11,41 @@ pub const MARK_END: char = '⟧';
 /// The only emoji that are spelled with tag characters: the flags of England, Scotland and Wales.
 const FLAG_TAGS: [&str; 3] = ["gbeng", "gbsct", "gbwls"];
 
+/// A taller pile of marks on one letter would climb over the lines around it. Of living scripts only
+/// Burmese has more in a row, and those stand side by side.
+const MOST_STACKED: usize = 4;
+const MOST_IN_BURMESE: usize = 6;
+
 /// Replaces each hidden character with its code point, as in `⟦U+202E⟧`. A run of one character is
-/// counted, and a run of tag characters is spelled out.
+/// counted, and a run of tag characters is spelled out. A pile of combining marks is counted too.
 pub fn mark(text: &str) -> String {
+    let marked = mark_hidden(text);
+    if marked.is_ascii() { marked } else { mark_piles(&marked) }
+}
+
+fn mark_piles(mut text: &str) -> String {
+    // The ranges spare Latin and Chinese text the look-up.
+    let stacks = |c: char| {
+        !matches!(c, '\0'..'\u{300}' | '\u{3100}'..'\u{A000}')
+            && (is_combining_mark(c) || matches!(c, '\u{200C}' | '\u{200D}'))
+    };
+    let mut marked = String::with_capacity(text.len());
+    while let Some(start) = text.find(stacks) {
+        let (before, rest) = text.split_at(start);
+        marked.push_str(before);
+        let pile;
+        (pile, text) = rest.split_at(rest.find(|c| !stacks(c)).unwrap_or(rest.len()));
+        let is_burmese = pile.chars().all(|c| ('\u{1000}'..'\u{10A0}').contains(&c));
+        let limit = if is_burmese { MOST_IN_BURMESE } else { MOST_STACKED };
+        match pile.chars().next() {
+            Some(first) if pile.chars().count() > limit => describe(first, pile, &mut marked),
+            _ => marked.push_str(pile),
+        }
+    }
+    marked + text
+}
+
+fn mark_hidden(text: &str) -> String {
     let mut marked = String::with_capacity(text.len());
     let mut rest = text;
     let mut from = 0;
@@ -108,9 +142,14 @@ fn describe(first: char, run: &str, marked: &mut String) {
     marked.push(MARK_END);
 }
 
-fn is_right_to_left(character: char) -> bool {
-    matches!(character, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}')
-        && character.is_alphabetic()
+pub fn is_right_to_left(character: char) -> bool {
+    is_of_right_to_left_script(character) && character.is_alphabetic()
+}
+
+/// Its digits, punctuation and joiners too.
+pub fn is_of_right_to_left_script(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8FF}' | '\u{200C}' | '\u{200D}' | '\u{FB1D}'..='\u{FDCF}')
+        || matches!(character, '\u{FDF0}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}')
 }
 
 fn is_tag(character: char) -> bool {
@@ -140,6 +179,12 @@ mod tests {
     }
 
     #[test]
+    fn counts_a_pile_of_marks() {
+        assert_eq!(mark(&format!("Z{}a", "\u{316}\u{300}".repeat(200))), "Z⟦U+0316 ×400⟧a");
+        assert_eq!(mark(&format!("ก{}", "\u{E47}\u{200D}".repeat(9))), "ก⟦U+0E47 ×18⟧");
+    }
+
+    #[test]
     fn an_emoji_is_no_cover() {
         assert_eq!(mark(&format!("🏴{}", tags("rmall\x7F"))), "🏴⟦U+E0072 rmall·⟧");
         assert_eq!(mark("😀\u{FE0F}\u{FE01}\u{E0142}"), "😀\u{FE0F}⟦U+FE01⟧⟦U+E0142⟧");
@@ -151,6 +196,7 @@ mod tests {
         for text in [
             "👩\u{200D}👩\u{200D}👧 ❤\u{FE0F}\u{200D}🔥 1\u{FE0F}\u{20E3} 🏳\u{FE0F}\u{200D}🌈",
             "می\u{200C}خواهم שלום\u{200F} (C++)\u{200E} क्\u{200D}ष 葛\u{E0100} ไป\u{200B}มา\ttab\r\n",
+            "Vie\u{323}\u{302}t שָּׁ֑ ကြောင့် မြှော် བསྒྲུབས",
             &scotland,
         ] {
             assert_eq!(mark(text), text);

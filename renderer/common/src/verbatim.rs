@@ -3,6 +3,9 @@
 //! The browser skips the layout of a chunk that is off screen. A weight estimates that work:
 //! one for a byte, and `LINE_WEIGHT` for a line or an element.
 
+use std::fmt::Write;
+
+use crate::blank::{self, Fold};
 use crate::invisible;
 
 /// Nothing lighter than this is cut.
@@ -14,23 +17,54 @@ const ALWAYS_WHOLE: usize = 50_000;
 
 /// A whole message as escaped text, for when it could not be rendered.
 pub fn source(message: &str) -> String {
-    let mut html = String::from("<pre class=\"source\">");
-    code(&invisible::mark(message), &mut html);
+    let mut html = String::from("<pre class=\"source\" data-lines=\"1\">");
+    elements(&invisible::mark(message), &mut html);
     html + "</pre>"
 }
 
+pub fn is_huge(text: &str) -> bool {
+    weight(text) > HUGE_WEIGHT && text.chars().count() > ALWAYS_WHOLE
+}
+
 /// Appends one `code` element, or a row of them if the text is huge.
-pub fn code(text: &str, html: &mut String) {
+pub fn elements(text: &str, html: &mut String) {
     let mut element = |open, text| {
         html.push_str(open);
-        escape(text, html);
+        code(text, html);
         html.push_str("</code>");
     };
-    if weight(text) > HUGE_WEIGHT && text.chars().count() > ALWAYS_WHOLE {
+    if is_huge(text) {
         pieces(text).for_each(|piece| element("<code class=\"chunk\">", piece));
     } else {
         element("<code>", text);
     }
+}
+
+/// Appends all of `text`. Long blank runs are there to be copied, but only their mark is drawn.
+pub fn code(text: &str, html: &mut String) {
+    let mut written = 0;
+    for Fold { range, size } in blank::folds(text) {
+        in_order(&text[written..range.start], html);
+        let ((name, count), blank) = (size.attribute(), &text[range.clone()]);
+        _ = write!(html, "<span {name}=\"{count}\"><span hidden>{blank}</span></span>");
+        written = range.end;
+    }
+    in_order(&text[written..], html);
+}
+
+/// Isolates each right-to-left phrase. Two of them would otherwise swap places, along with the
+/// quotes, commas and operators between them.
+pub fn in_order(mut text: &str, html: &mut String) {
+    let is_in_phrase = |c: char| c == ' ' || invisible::is_of_right_to_left_script(c);
+    let is_ascii = text.is_ascii();
+    while !is_ascii && let Some(start) = text.find(invisible::is_right_to_left) {
+        let (before, rest) = text.split_at(start);
+        let phrase = rest[..rest.find(|c| !is_in_phrase(c)).unwrap_or(rest.len())].trim_end();
+        escape(before, html);
+        html.extend(["<bdi>", phrase, "</bdi>"]);
+        text = &rest[phrase.len()..];
+    }
+    escape(text, html);
 }
 
 /// Appends text for use between tags. It is not fit for an attribute.
@@ -54,7 +88,7 @@ pub fn weight(text: &str) -> usize {
 }
 
 /// Cuts text into pieces of at most `CHUNK_WEIGHT`: after a line if it can, else after a sentence
-/// or a word.
+/// or a word. A blank run weighs nothing once it is folded, and is never cut.
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut total = 0;
@@ -67,6 +101,10 @@ pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
             let after = |stop: &str| head.rfind(stop).map(|at| at + stop.len());
             ["\n", ". ", "。", " "].into_iter().find_map(after).unwrap_or(head.len())
         });
+        let blank = &text[end..text.len() - text[end..].trim_start_matches(blank::is_blank).len()];
+        // Indentation stays with its line.
+        let indent = blank.rsplit('\n').next().map_or(0, str::len);
+        let end = end + blank.len() - if indent > blank::MOST_WIDTH { 0 } else { indent };
         let piece;
         (piece, text) = text.split_at(end);
         (!piece.is_empty()).then_some(piece)
@@ -79,13 +117,22 @@ mod tests {
 
     #[test]
     fn source_is_escaped_and_marked() {
-        let html = "<pre class=\"source\"><code>&lt;b&gt;&amp;⟦U+202E⟧</code></pre>";
+        let html =
+            "<pre class=\"source\" data-lines=\"1\"><code>&lt;b&gt;&amp;⟦U+202E⟧</code></pre>";
         assert_eq!(source("<b>&\u{202E}"), html);
     }
 
     #[test]
+    fn a_huge_blank_run_is_one_fold() {
+        for blank in ["\n", "\u{A0}", " \n"] {
+            let html = source(&format!("a{}b", blank.repeat(200_000)));
+            assert_eq!(html.matches("<span hidden>").count(), 1);
+        }
+    }
+
+    #[test]
     fn pieces_are_light_and_add_up_to_the_text() {
-        for unit in ["\n", "a", "字", "two words. ", "a line\n"] {
+        for unit in ["a", "字", "two words. ", "a line\n"] {
             let text = unit.repeat(50_000);
             assert_eq!(pieces(&text).collect::<String>(), text);
             assert!(

@@ -1,10 +1,7 @@
 //! The elements of those blocks that have more to them than a name.
 
-use askback_renderer_common::invisible;
 use pulldown_cmark::{Alignment, BlockQuoteKind};
 
-use super::builder::Builder;
-use crate::shield;
 use crate::tree::{Element, Node};
 
 pub fn alert(kind: BlockQuoteKind) -> Element {
@@ -15,24 +12,8 @@ pub fn alert(kind: BlockQuoteKind) -> Element {
         BlockQuoteKind::Warning => ("alert warning", "Warning"),
         BlockQuoteKind::Caution => ("alert caution", "Caution"),
     };
-    let title = Element::new("p").with("class", "title").saying(title);
+    let title = Element::new("p").with("class", "title").with("data-word", title).saying(title);
     Element::new("blockquote").with("class", class).holding(vec![title.into()])
-}
-
-/// A fence's language is its label. Anything more on that line is shown above the block.
-pub fn fence(info: &str, builder: &mut Builder) -> Element {
-    let info = invisible::mark(&shield::restore(info));
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "+#._-".contains(c);
-    let name =
-        info.trim_start_matches(['{', '.']).split(|c| !is_name(c)).next().unwrap_or_default();
-    let language = Some(name).filter(|name| (1..=24).contains(&name.len()));
-    let more = info.strip_prefix(language.unwrap_or_default()).unwrap_or(&info).trim_start();
-    if !more.is_empty() {
-        builder.add(Element::new("span").with("class", "info").saying(more));
-    }
-    language
-        .into_iter()
-        .fold(Element::new("pre"), |pre, name| pre.with("data-lang", name.to_owned()))
 }
 
 pub fn cell(alignment: Option<&Alignment>) -> Element {

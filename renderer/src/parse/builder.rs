@@ -3,7 +3,7 @@
 
 use crate::link::{self, Target};
 use crate::tag::{self, Tag};
-use crate::tree::{Element, Node};
+use crate::tree::{Element, Lines, Node};
 
 /// Tags nested deeper than this are text, so that nothing is indented out of sight.
 const MAX_TAG_DEPTH: usize = 16;
@@ -11,6 +11,8 @@ const MAX_TAG_DEPTH: usize = 16;
 pub struct Builder {
     root: Element,
     open: Vec<Open>,
+    /// Where the block or tag that is being read lies.
+    pub lines: Lines,
 }
 
 struct Open {
@@ -21,7 +23,7 @@ struct Open {
 
 impl Builder {
     pub fn new() -> Self {
-        Builder { root: Element::new("div"), open: Vec::new() }
+        Builder { root: Element::new("div"), open: Vec::new(), lines: [1, 1] }
     }
 
     pub fn finish(mut self) -> Vec<Node> {
@@ -52,7 +54,12 @@ impl Builder {
     }
 
     pub fn open(&mut self, element: Element, target: Option<Target>) {
-        self.open.push(Open { element, target });
+        self.open.push(Open { element: element.on(self.lines), target });
+    }
+
+    /// Ends the innermost element, and leaves it to the caller to add.
+    pub fn take(&mut self) -> Element {
+        self.open.pop().map_or_else(|| Element::new("p"), |open| open.element)
     }
 
     /// Ends the innermost Markdown element.
@@ -96,7 +103,9 @@ impl Builder {
             return;
         };
         self.abandon_tags_above(index + 1);
+        let last_line = self.lines[1];
         let element = self.current();
+        element.lines[1] = last_line;
         if let Some(tags) = &mut element.typed {
             typed.clone_into(&mut tags[1]);
         }

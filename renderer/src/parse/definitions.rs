@@ -30,7 +30,11 @@ impl<'a> Definitions<'a> {
     }
 
     /// The unused definitions between the last event and this one.
-    pub fn before(&mut self, event: &Event, range: &Range<usize>) -> Option<String> {
+    pub fn before(
+        &mut self,
+        event: &Event,
+        range: &Range<usize>,
+    ) -> Option<(Range<usize>, String)> {
         let (gap_end, seen) = match event {
             Event::End(TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition) => {
                 (range.end, range.end)
@@ -52,8 +56,9 @@ impl<'a> Definitions<'a> {
         unused
     }
 
-    pub fn up_to(&self, end: usize) -> Option<String> {
+    pub fn up_to(&self, end: usize) -> Option<(Range<usize>, String)> {
         let mut start = self.seen + self.source.get(self.seen..end)?.find('[')?;
+        let gap = start..end;
         let mut text = String::new();
         let first = self.used.partition_point(|span| span.end <= start);
         for span in self.used[first..].iter().take_while(|span| span.start < end) {
@@ -64,6 +69,6 @@ impl<'a> Definitions<'a> {
         let lines = text.lines().map(|line| line.trim_start_matches([' ', '\t', '>']));
         let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
         // The marker of an alert has no event either.
-        text.contains("]:").then(|| lines.join("\n"))
+        text.contains("]:").then(|| (gap, lines.join("\n")))
     }
 }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod builder;
+mod code;
 mod definitions;
 
 use std::collections::HashMap;
@@ -13,9 +14,10 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Options, Parser,
 use self::builder::Builder;
 use self::definitions::Definitions;
 use crate::link::Target;
-use crate::shield::GAP;
-use crate::tag;
-use crate::tree::{Element, Node};
+use crate::sections::Section;
+use crate::shield::{self, GAP};
+use crate::tree::{self, Element, Lines, Node};
+use crate::{diff, tag};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -23,14 +25,21 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_GFM);
 
-/// A block that nests deeper than this is shown as typed, so that nothing is indented out of sight.
-const MAX_DEPTH: usize = 32;
+/// A block that nests deeper than this is shown as typed. A list takes two levels.
+const MAX_DEPTH: usize = 64;
 /// A wider table's short rows are not padded: 3,000 columns by 3,000 rows take 18 KB to write.
 const MAX_PADDED_COLUMNS: usize = 32;
 
-pub fn tree(message: &str) -> Vec<Node> {
+pub fn tree(sections: Vec<(u32, Section)>) -> Vec<Node> {
     let mut document = Document { builder: Builder::new(), footnotes: HashMap::new() };
-    document.read(message, Part::Message);
+    for (first_line, section) in sections {
+        match section {
+            Section::Markdown(text) => {
+                document.read(&shield::apply(text), first_line, Part::Message)
+            }
+            Section::Diff(text) => document.builder.add(diff::element(text, first_line)),
+        }
+    }
     document.builder.finish()
 }
 
@@ -50,17 +59,20 @@ struct Document {
 }
 
 impl Document {
-    fn read(&mut self, source: &str, part: Part) {
+    fn read(&mut self, source: &str, first_line: u32, part: Part) {
         let parser = Parser::new_ext(source, OPTIONS);
         let mut definitions = Definitions::new(source, &parser);
         let mut events = parser.into_offset_iter();
         let mut reader = Reader {
             document: self,
             source,
+            first_line,
+            line_ends: memchr::memchr_iter(b'\n', source.as_bytes()).collect(),
             part,
             columns: Vec::new(),
             cells_end: 0,
             html: String::new(),
+            fence: None,
         };
         let (mut depth, mut block, mut depth_at_block) = (0, 0..0, 0);
         while let Some((event, range)) = events.next() {
@@ -83,10 +95,15 @@ impl Document {
                 depth += nesting(&event);
                 definitions.before(&event, &range);
             }
+            let lines = reader.lines(&block);
             let builder = &mut reader.document.builder;
             if is_too_deep {
                 builder.rewind(depth_at_block);
-                builder.add(Element::new("pre").saying(&source[block.clone()]));
+                builder.add(
+                    Element::new("pre")
+                        .on(lines)
+                        .saying(shield::restore_code(&source[block.clone()])),
+                );
             } else {
                 builder.text(&source[range]);
             }
@@ -95,31 +112,36 @@ impl Document {
     }
 
     fn continue_with(&mut self, text: &str) {
-        self.read(&format!("{GAP} {}", text.trim()), Part::Continuation);
+        self.read(&format!("{GAP} {}", text.trim()), self.builder.lines[0], Part::Continuation);
     }
 
     /// Agents write Markdown between `<details>` and `</details>` without the blank lines that
     /// CommonMark asks for, so what lies between block tags is parsed in its turn.
-    fn html_block(&mut self, mut block: &str) {
+    fn html_block(&mut self, mut block: &str, mut line: u32) {
         while let Some((start, tag, length)) = tag::next_block(block) {
-            self.between_tags(&block[..start]);
+            self.between_tags(&block[..start], line);
+            let tag_line = line + breaks(&block[..start]);
+            line += breaks(&block[..start + length]);
+            self.builder.lines = [tag_line, line];
             self.builder.tag(&tag, &block[start..start + length]);
             block = &block[start + length..];
         }
-        self.between_tags(block);
+        self.between_tags(block, line);
     }
 
-    fn between_tags(&mut self, text: &str) {
+    fn between_tags(&mut self, text: &str, line: u32) {
         let content = text.trim();
         let space_before = &text[..text.len() - text.trim_start().len()];
         self.builder.text(space_before);
         if content.is_empty() {
             return;
         }
+        let line = line + breaks(space_before);
+        self.builder.lines = [line, line];
         match space_before.rsplit_once('\n') {
             Some((_, indent)) => {
                 let lines = content.lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
-                self.read(&lines.collect::<Vec<_>>().join("\n"), Part::Blocks);
+                self.read(&lines.collect::<Vec<_>>().join("\n"), line, Part::Blocks);
             }
             None => self.continue_with(content),
         }
@@ -136,17 +158,30 @@ impl Document {
 struct Reader<'a> {
     document: &'a mut Document,
     source: &'a str,
+    /// The message's line that the source starts on, and where each of its own lines ends.
+    first_line: u32,
+    line_ends: Vec<usize>,
     part: Part,
+    /// Empty outside a table.
     columns: Vec<Alignment>,
     /// Where the last cell that the parser kept ends.
     cells_end: usize,
     html: String,
+    /// The first line of the open code block, if it is a fence.
+    fence: Option<String>,
 }
 
 impl Reader<'_> {
-    fn definitions(&mut self, unused: Option<String>) {
-        if let Some(text) = unused {
-            self.document.builder.add(Element::new("p").saying(text));
+    fn lines(&self, range: &Range<usize>) -> Lines {
+        let last = range.start + self.source[range.clone()].trim_end().len().saturating_sub(1);
+        let line = |at| self.first_line + self.line_ends.partition_point(|&end| end < at) as u32;
+        [line(range.start), line(last)]
+    }
+
+    fn definitions(&mut self, unused: Option<(Range<usize>, String)>) {
+        if let Some((range, text)) = unused {
+            let lines = self.lines(&range);
+            self.document.builder.add(Element::new("p").on(lines).saying(text));
         }
     }
 
@@ -162,6 +197,9 @@ impl Reader<'_> {
     fn event(&mut self, event: Event, range: Range<usize>) {
         let typed = &self.source[range.clone()];
         let continues = self.part == Part::Continuation && range.start == 0;
+        if matches!(event, Event::Start(_) | Event::InlineHtml(_) | Event::Rule) {
+            self.document.builder.lines = self.lines(&range);
+        }
         let builder = &mut self.document.builder;
         match event {
             Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) if continues => {}
@@ -177,6 +215,7 @@ impl Reader<'_> {
             {
                 builder.text(typed);
             }
+            Event::Text(text) if !self.columns.is_empty() => builder.text(&shield::in_cell(&text)),
             Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
                 builder.text(&text)
             }
@@ -187,7 +226,7 @@ impl Reader<'_> {
                 _ => builder.text(&html),
             },
             Event::SoftBreak | Event::HardBreak => builder.text("\n"),
-            Event::Rule => builder.add(Element::new("hr")),
+            Event::Rule => builder.add(Element::new("hr").on(builder.lines)),
             Event::TaskListMarker(done) => {
                 let checkbox = Element::new("input");
                 builder.add(if done { checkbox.with("checked", "") } else { checkbox });
@@ -212,6 +251,7 @@ impl Reader<'_> {
             && parent.typed.is_none()
             && !matches!(tag, Tag::TableHead | Tag::TableRow)
         {
+            self.columns.clear();
             parent.children.pop();
             builder.close();
             builder.open(Element::new("div"), None);
@@ -223,7 +263,10 @@ impl Reader<'_> {
             Tag::BlockQuote(None) => Element::new("blockquote"),
             Tag::BlockQuote(Some(kind)) => blocks::alert(kind),
             Tag::CodeBlock(CodeBlockKind::Indented) => Element::new("pre"),
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks::fence(&info, builder),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                self.fence = Some(info.into_string());
+                Element::new("pre")
+            }
             Tag::HtmlBlock => return,
             Tag::List(Some(_)) => Element::new("ol"),
             // `+ added` above `- removed` must not become two equal bullets.
@@ -280,8 +323,9 @@ impl Reader<'_> {
         match tag {
             TagEnd::HtmlBlock => {
                 let block = std::mem::take(&mut self.html);
+                let line = builder.lines[0];
                 return match self.part {
-                    Part::Message => self.document.html_block(&block),
+                    Part::Message => self.document.html_block(&block, line),
                     _ => builder.text(&block),
                 };
             }
@@ -289,6 +333,23 @@ impl Reader<'_> {
                 builder.close();
                 return builder.text(">");
             }
+            TagEnd::CodeBlock => {
+                let nodes = code::block(builder.take(), self.fence.take().as_deref());
+                return nodes.into_iter().for_each(|node| builder.add(node));
+            }
+            TagEnd::Paragraph if builder.depth() == 1 && builder.current().name == "p" => {
+                let start = self.source[..range.start].trim_end_matches(' ').len();
+                let typed = &self.source[start..range.end];
+                // A link's definition is shown only at the link.
+                let is_link = |element: &Element| element.name == "a" || element.is_picture();
+                if code::is_drawn_in_prose(typed)
+                    && !tree::any(&builder.current().children, is_link)
+                {
+                    let pre = Element::new("pre").on(builder.take().lines).saying(typed);
+                    return code::block(pre, None).into_iter().for_each(|node| builder.add(node));
+                }
+            }
+            TagEnd::Table => self.columns.clear(),
             TagEnd::List(true) => blocks::number_items(builder.current()),
             TagEnd::TableCell => self.cells_end = range.end,
             TagEnd::TableRow => self.end_row(range),
@@ -321,10 +382,14 @@ impl Reader<'_> {
             |character| std::mem::replace(&mut previous, character) != '\\' && character == '|';
         for text in excess.split(ends_cell).filter(|text| !text.trim().is_empty()) {
             self.document.builder.open(Element::new("td"), None);
-            self.document.continue_with(text);
+            self.document.continue_with(&shield::in_cell(text));
             self.document.builder.close();
         }
     }
+}
+
+fn breaks(text: &str) -> u32 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
 }
 
 fn nesting(event: &Event) -> i32 {

@@ -12,17 +12,30 @@ pub(super) enum Reading {
     MustClose,
 }
 
+/// Names that get an underscore because a language has taken them.
+const RESERVED: [&str; 12] = [
+    "id", "class", "type", "lambda", "self", "async", "def", "str", "int", "dict", "from",
+    "private",
+];
+
 /// The emphasis that is open in this paragraph, for each mark: bit 0 single, bit 1 double.
 #[derive(Default)]
 pub(super) struct Emphasis([u8; 3]);
 
 impl Emphasis {
+    pub(super) fn is_open(&self, mark: char) -> bool {
+        "*_~".find(mark).is_some_and(|index| self.0[index] != 0)
+    }
+
     /// The length and the meaning of the run that `place` is at.
     pub(super) fn read(&mut self, place: &Place, seen: &mut LineSoFar) -> (usize, Reading) {
         if let Some(length) = dunder_length(place) {
             return (length, Reading::Literal);
         }
         let run = Run::at(place);
+        if run.starts_schedule() || run.starts_name() {
+            return (run.length, Reading::Literal);
+        }
         let open = &mut self.0["*_~".find(run.mark).unwrap_or_default()];
         let bits = run.length.min(3) as u8;
         let closes = *open & bits != 0 && !run.previous.is_whitespace();
@@ -69,7 +82,7 @@ fn dunder_length(Place { before, rest, .. }: &Place) -> Option<usize> {
 
 /// Whether every asterisk in `word` stands between operands, as in `rows*cols` or `w*h*d`. A pair
 /// of them after a mere prefix, as in `un*believ*able`, is emphasis.
-pub(super) fn is_formula(word: &str) -> bool {
+pub(super) fn is_product(word: &str) -> bool {
     let operands: Vec<_> = word.split("**").flat_map(|part| part.split('*')).collect();
     let is_short = |operand: &&str| {
         let name = operand.trim_matches(|c: char| !c.is_ascii_alphanumeric());
@@ -100,6 +113,42 @@ impl<'a> Run<'a> {
         Run { mark, length, previous, next: after.chars().next().unwrap_or(' '), after, place }
     }
 
+    /// `* * * * * job` is a line of a crontab, not five bullets.
+    fn starts_schedule(&self) -> bool {
+        let is_field = |field: &&str| {
+            !field.contains("**")
+                && field.bytes().all(|b| b.is_ascii_digit() || b"*/,-?".contains(&b))
+        };
+        self.mark == '*'
+            && self.length == 1
+            && self.next == ' '
+            && self.place.before.bytes().rev().all(|byte| b" \t>-".contains(&byte))
+            && self.after.split_whitespace().take(4).filter(is_field).count() == 4
+    }
+
+    /// In `Rename _id to id_` each underscore is part of a name. They are taken for that if they
+    /// stand by the same word, or by one that looks like code.
+    fn starts_name(&self) -> bool {
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        if self.mark != '_' || self.length != 1 || is_name(self.previous) {
+            return false;
+        }
+        let near = &self.after[..self.after.floor_char_boundary(200)];
+        let mut words = near.split(|c| !is_name(c));
+        let first = words.next().unwrap_or_default();
+        let is_lower = |word: &str| word.starts_with(|c: char| c.is_ascii_lowercase());
+        if !is_lower(first) || first.ends_with('_') {
+            return false;
+        }
+        let Some(last) = words.find(|word| word.ends_with('_')) else { return false };
+        let last = last.trim_end_matches('_');
+        let looks_like_code = |word: &str| {
+            let has_parts = word.contains(|c: char| c == '_' || c.is_ascii_uppercase());
+            is_lower(word) && has_parts || RESERVED.contains(&word)
+        };
+        first == last || looks_like_code(first) || looks_like_code(last)
+    }
+
     fn is_never_emphasis(&self) -> bool {
         let &Run { mark, length, previous, next, .. } = self;
         let between_digits = previous.is_ascii_digit() && next.is_ascii_digit();
@@ -111,7 +160,7 @@ impl<'a> Run<'a> {
                 between_digits
                     || length == 1 && is_quoted
                     || is_slash(previous) && (is_slash(next) || self.precedes_extension())
-                    || length == 1 && self.place.word.is_formula && self.is_between_operands()
+                    || length == 1 && self.place.word.is_product && self.is_between_operands()
             }
             _ => false,
         }
@@ -142,7 +191,7 @@ impl<'a> Run<'a> {
                     || previous.is_ascii_alphanumeric() && "/_-".contains(next)
                     || by_digit && self.is_between_operands()
             }
-            _ => follows_slash && !next.is_alphanumeric() || place.word.is_formula,
+            _ => follows_slash && !next.is_alphanumeric() || place.word.is_product,
         }
     }
 

@@ -7,44 +7,34 @@
 
 mod backslash;
 mod delimiter;
+mod stand_ins;
 
-use std::borrow::Cow;
-
+use self::backslash::Backslash;
 use self::delimiter::{Emphasis, Reading};
-use crate::tag;
-
-/// A letter that is restored to nothing. It and the stand-ins are noncharacters, which
-/// `invisible::mark` has already taken out of the message.
-pub const GAP: char = '\u{FDD0}';
-const STAND_INS: [(char, char); 6] = [
-    ('*', '\u{FDD1}'),
-    ('_', '\u{FDD2}'),
-    ('~', '\u{FDD3}'),
-    ('\\', '\u{FDD4}'),
-    ('|', '\u{FDD5}'),
-    ('>', '\u{FDD6}'),
-];
+use self::stand_ins::{FORMULA_END, FORMULA_START, stand_in};
+pub use self::stand_ins::{GAP, in_cell, restore, restore_code, restore_tree};
+use crate::fence::{Fence, Fences};
+use crate::{formula, tag};
 
 /// How far a closing backtick is looked for. Without a bound, a line of unclosed ones is quadratic.
 const MAX_CODE_SPAN: usize = 4096;
 
+/// The result has the same lines.
 pub fn apply(message: &str) -> String {
     let mut shield = Shield {
+        message,
         output: String::with_capacity(message.len()),
         emphasis: Emphasis::default(),
         closed_blocks: tag::closed_blocks(message),
+        fences: Fences::of(message),
+        fence: None,
+        is_in_html: false,
     };
-    message.split_inclusive('\n').for_each(|line| shield.line(line));
-    shield.output
-}
-
-pub fn restore(text: &str) -> Cow<'_, str> {
-    // The first byte of every stand-in.
-    if !text.as_bytes().contains(&0xEF) {
-        return text.into();
+    let mut done = 0;
+    while done < message.len() {
+        done += shield.line(done);
     }
-    let original = |c| STAND_INS.iter().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
-    text.chars().filter(|&c| c != GAP).map(original).collect()
+    shield.output
 }
 
 /// The length of the code span that `text` starts with, or of its backticks if nothing closes them.
@@ -74,8 +64,10 @@ struct Place<'a> {
 struct Word<'a> {
     text: &'a str,
     end: usize,
-    is_formula: bool,
+    is_product: bool,
     is_path: bool,
+    /// Where the `://` in it is, if it is a web address.
+    address_start: Option<usize>,
 }
 
 impl<'a> Word<'a> {
@@ -84,8 +76,14 @@ impl<'a> Word<'a> {
         let start = line[..index].trim_end_matches(in_word).len();
         let end = line.len() - line[index..].trim_start_matches(in_word).len();
         let text = &line[start..end];
-        let (is_formula, is_path) = (delimiter::is_formula(text), backslash::is_path(text));
-        Word { text, end, is_formula, is_path }
+        let (is_product, is_path) = (delimiter::is_product(text), backslash::is_path(text));
+        Word {
+            text,
+            end,
+            is_product,
+            is_path,
+            address_start: text.find("://").map(|at| start + at),
+        }
     }
 }
 
@@ -94,31 +92,41 @@ impl<'a> Word<'a> {
 struct LineSoFar {
     has_path: bool,
     has_link: bool,
+    escapes: backslash::Context,
     /// Where the last emphasis ended.
     emphasis_end: Option<usize>,
     /// Where the last word with a literal delimiter in it ends.
     pattern_end: usize,
 }
 
-struct Shield {
+struct Shield<'a> {
+    message: &'a str,
     output: String,
     emphasis: Emphasis,
     closed_blocks: Vec<&'static str>,
+    fences: Fences<'a>,
+    fence: Option<Fence<'a>>,
+    /// From a line that starts with a block tag to the next blank line.
+    is_in_html: bool,
 }
 
-/// Each method for a character writes what starts with it, and returns how many bytes that took.
-impl Shield {
-    fn line(&mut self, line: &str) {
-        let content =
-            line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-+*.)".contains(c));
+/// Each method writes what starts at its place, and returns how many bytes that took.
+impl Shield<'_> {
+    /// It takes more than the line if a formula starts there and goes on.
+    fn line(&mut self, start: usize) -> usize {
+        let onwards = &self.message[start..];
+        let line = onwards.split_inclusive('\n').next().unwrap_or_default();
+        self.fence =
+            self.fence.take().filter(|it| start < it.end).or_else(|| self.fences.at(start));
+        let content = without_markers(line);
         if content.trim().is_empty() {
             self.emphasis = Emphasis::default();
         }
+        let mut index = self.in_fence(start, line);
         let mut word = Word::default();
         let mut seen = LineSoFar::default();
-        let mut index = 0;
         let is_special =
-            |byte| matches!(byte, b'*' | b'_' | b'~' | b'\\' | b'`' | b'<' | b'>' | b']');
+            |byte| matches!(byte, b'*' | b'_' | b'~' | b'\\' | b'`' | b'<' | b'>' | b']' | b'$');
         while let Some(offset) = line[index..].bytes().position(is_special) {
             self.output.push_str(&line[index..index + offset]);
             index += offset;
@@ -127,7 +135,22 @@ impl Shield {
                 seen.has_path |= word.is_path;
             }
             let place = Place { before: &line[..index], rest: &line[index..], word: &word };
+            let markers = &line[..index.min(line.len() - content.len())];
+            if self.fence.is_none()
+                && word.address_start.is_none_or(|start| index < start)
+                && let Some(length) = formula::length(place.before, markers, &onwards[index..])
+            {
+                self.formula(&onwards[index..index + length], markers);
+                index += length;
+                if index > line.len() {
+                    return index;
+                }
+                // Its backslashes were no path's.
+                seen.has_path = false;
+                continue;
+            }
             index += match line.as_bytes()[index] {
+                b'$' => self.copy("$"),
                 b'`' => self.code_span(place.rest),
                 b'<' => self.angle_bracket(place.rest, place.rest.len() == content.len()),
                 b'>' => self.greater_than(place.rest, place.rest.len() > content.len()),
@@ -140,6 +163,47 @@ impl Shield {
             };
         }
         self.output.push_str(&line[index..]);
+        line.len()
+    }
+
+    /// Keeps a line from ending its fence early: by being a fence itself, or by being blank where
+    /// the parser reads HTML.
+    fn in_fence(&mut self, start: usize, line: &str) -> usize {
+        let is_blank = line.bytes().all(|byte| b" \t\n>".contains(&byte));
+        let Some(fence) = &self.fence else {
+            self.is_in_html &= !is_blank;
+            return 0;
+        };
+        if fence.inner.binary_search(&start).is_ok() {
+            let indent = line.find(['`', '~']).unwrap_or_default();
+            self.output.push_str(&line[..indent]);
+            self.output.push(GAP);
+            return indent;
+        }
+        if is_blank && self.is_in_html {
+            let own = line.trim_end_matches('\n');
+            let missing = fence.indent.get(own.len()..).unwrap_or_default();
+            self.output.push_str(own);
+            self.output.extend(missing.chars().map(|_| ' ').chain([GAP]));
+            return own.len();
+        }
+        0
+    }
+
+    /// `markers` are those of the quotations and lists that it stands in.
+    fn formula(&mut self, typed: &str, markers: &str) {
+        self.output.push(FORMULA_START);
+        for (number, mut line) in typed.split_inclusive('\n').enumerate() {
+            if number > 0 {
+                let is_marker = |c| c == ' ' || c == '\t' || c == '>' && markers.contains('>');
+                let length = line.len() - line.trim_start_matches(is_marker).len();
+                let own_markers;
+                (own_markers, line) = line.split_at(length.min(markers.len()));
+                self.output.extend(own_markers.chars().chain([GAP]));
+            }
+            self.output.extend(line.chars().map(stand_in));
+        }
+        self.output.push(FORMULA_END);
     }
 
     /// A pipe in code does not end a table cell.
@@ -158,8 +222,14 @@ impl Shield {
     /// are rendered may start one.
     fn angle_bracket(&mut self, rest: &str, starts_line: bool) -> usize {
         let is_rendered = |(tag, _): (tag::Tag, _)| self.closed_blocks.contains(&tag.name);
+        if self.fence.is_some() && self.is_in_html {
+            self.output.push(stand_in('<'));
+            return 1;
+        }
         if starts_line && !tag::read(rest).is_some_and(is_rendered) {
             self.output.push(GAP);
+        } else if starts_line && self.fence.is_none() {
+            self.is_in_html = true;
         }
         self.copy("<")
     }
@@ -173,12 +243,11 @@ impl Shield {
     }
 
     fn backslash(&mut self, place: &Place, seen: &mut LineSoFar) -> usize {
-        if backslash::is_escape(place, seen) {
-            // The path is over, so the other half of a pair such as `\[a\]` is an escape too.
-            seen.has_path = false;
-            return self.copy(&place.rest[..2]);
-        }
-        let length = if place.rest.starts_with("\\|") { 2 } else { 1 };
+        let length = match backslash::read(place, seen, &self.emphasis) {
+            Backslash::Escape => return self.copy(&place.rest[..2]),
+            Backslash::Alone => 1,
+            Backslash::WithNext => 2,
+        };
         self.output.extend(place.rest[..length].chars().map(stand_in));
         length
     }
@@ -201,8 +270,9 @@ impl Shield {
     }
 }
 
-fn stand_in(character: char) -> char {
-    STAND_INS.iter().find(|pair| pair.0 == character).map_or(character, |pair| pair.1)
+/// What follows the markers of the quotations and lists that start `line`.
+pub fn without_markers(line: &str) -> &str {
+    line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-+*.)".contains(c))
 }
 
 fn run_length(text: &str, mark: char) -> usize {

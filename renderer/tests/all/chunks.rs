@@ -4,9 +4,7 @@ use crate::text;
 
 #[test]
 fn an_ordinary_message_has_none() {
-    assert!(
-        !askback_renderer::html(&"A paragraph of *some* length.\n\n".repeat(500)).contains("chunk")
-    );
+    assert!(!crate::html(&"A paragraph of *some* length.\n\n".repeat(500)).contains("chunk"));
 }
 
 #[test]
@@ -30,7 +28,7 @@ fn every_huge_shape_is_cut_and_keeps_its_words_in_order() {
     ] {
         let words: Vec<_> = (0..30_000).map(|number| format!("w{number}")).collect();
         let message: String = words.iter().flat_map(|word| [before, word, after]).collect();
-        let html = askback_renderer::html(&format!("{start}{message}"));
+        let html = crate::html(&format!("{start}{message}"));
         let longest = html.split("class=\"chunk\"").map(|chunk| text(chunk).len()).max().unwrap();
         assert!(longest < 30_000, "{start:?} {before:?} {after:?} has a chunk of {longest}");
         let text = text(&html);
@@ -43,7 +41,7 @@ fn every_huge_shape_is_cut_and_keeps_its_words_in_order() {
 
 #[test]
 fn a_cut_list_counts_on() {
-    let html = askback_renderer::html(&"1. a\n".repeat(5000));
+    let html = crate::html(&"1. a\n".repeat(5000));
     let mut next = 1;
     for list in html.split("<ol").skip(1) {
         assert_eq!(list.split('"').find_map(|start| start.parse().ok()).unwrap_or(1), next);

@@ -5,10 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use askback_renderer_common::invisible;
+use askback_renderer_common::{blank, invisible};
 use fastrand::Rng;
 
-const SCRAPS: [&str; 84] = [
+const SCRAPS: &[&str] = &[
     " ",
     " ",
     " ",
@@ -93,6 +93,25 @@ const SCRAPS: [&str; 84] = [
     "http://",
     "javascript:",
     "C:",
+    "$",
+    "$$",
+    "\\(",
+    "\\)",
+    "\\[",
+    "\\]",
+    "\\begin{a}",
+    "\\end{a}",
+    "\n```a\n",
+    "\n```\n",
+    "\n```diff\n",
+    "\n--- a/",
+    "\n+++ b/",
+    "\n@@ -1 +1,2 @@",
+    "\ndiff --git ",
+    "\n-",
+    "\n+",
+    "שלום",
+    "┌─┐",
 ];
 
 #[test]
@@ -127,10 +146,10 @@ fn messages_that_once_failed() {
     }
 }
 
-const FOUND: &[&str] = &["+ \n[x]: w7x\n|-|\n", "\\;", "C:\\|"];
+const FOUND: &[&str] = &["+ \n[x]: w7x\n|-|\n", "\\;", "C:\\|", "[x]: w6x\n[x]: </a>┌─┐\n┌─┐"];
 
 fn fault(message: &str) -> Option<String> {
-    let render = || (askback_renderer::html(message), askback_renderer::plain(message));
+    let render = || (crate::html(message), askback_renderer::plain(message));
     let Ok((html, plain)) = std::panic::catch_unwind(render) else { return Some("panics".into()) };
     if ["<script", "<a href=\"javascript", "<img src=\"http"]
         .iter()
@@ -143,7 +162,8 @@ fn fault(message: &str) -> Option<String> {
     }
     let fence = "~".repeat(200);
     let code = askback_renderer::plain(&format!("{fence}\n.{message}.\n{fence}"));
-    if code != invisible::mark(&format!(".{message}.").replace("\r\n", "\n").replace('\r', "\n")) {
+    let typed = format!(".{message}.").replace("\r\n", "\n").replace('\r', "\n");
+    if code != blank::mark(&invisible::mark(&typed)) {
         return Some(format!("is changed inside a fence: {code:?}"));
     }
     // The path of a web address is in an attribute. A fence's language is drawn from one.

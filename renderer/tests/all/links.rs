@@ -4,7 +4,7 @@ use crate::{check, check_as_typed};
 
 #[track_caller]
 fn check_links(message: &str, expected: &[&str]) {
-    let html = askback_renderer::html(message);
+    let html = crate::html(message);
     let links = html.split("<a href").skip(1).filter_map(|link| link.split(['>', '<']).nth(1));
     assert_eq!(links.collect::<Vec<_>>(), expected);
     assert_eq!(crate::text(&html).trim_end(), message);

@@ -1,17 +1,24 @@
 //! The renderer's tests, in one binary.
 
+mod blocks;
 mod chunks;
+mod diffs;
+mod formulas;
 mod fuzz;
+mod layout;
 mod links;
 mod markup;
 mod punctuation;
 mod words;
 
+fn html(message: &str) -> String {
+    askback_renderer::document(message, askback_renderer::Reader::Script).html
+}
+
 /// Compares the HTML, less its newlines and what every link and table carries.
 #[track_caller]
 fn check(markdown: &str, expected: &str) {
-    let mut html =
-        askback_renderer::html(markdown).replace(">\n", ">").replace(" tabindex=\"0\"", "");
+    let mut html = self::html(markdown).replace(">\n", ">").replace(" tabindex=\"0\"", "");
     while let Some((before, after)) = html.split_once(" title=\"") {
         let (_, after) =
             after.split_once("\" target=\"_blank\" rel=\"noopener noreferrer\"").unwrap();
@@ -29,7 +36,7 @@ fn check(markdown: &str, expected: &str) {
 #[track_caller]
 fn check_as_typed(messages: &[&str]) {
     for &message in messages {
-        assert_eq!(text(&askback_renderer::html(message)).trim_end(), message);
+        assert_eq!(text(&self::html(message)).trim_end(), message);
         assert_eq!(askback_renderer::plain(message), message);
     }
 }

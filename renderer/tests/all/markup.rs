@@ -40,7 +40,7 @@ fn details_are_open_and_hold_markdown() {
 fn html_tables() {
     check(
         "<table>\n<tr><th colspan=2>_a_</th></tr>\n<tr><td align=\"right\">- b</td><td></td></tr>\n</table>",
-        "<table><tbody><tr><th colspan='2'><em>a</em></th></tr><tr><td align='right'>- b</td><td></td></tr></tbody></table>",
+        "<table><tbody><tr><th colspan='2'><em>a</em></th></tr><tr><td align='right' class='brief'>- b</td><td></td></tr></tbody></table>",
     );
     check_as_typed(&["<table><tr><td>a</td></tr> b <tr><td>c</td></tr></table>"]);
 }
@@ -61,7 +61,7 @@ fn lists_keep_their_numbers_and_boxes() {
     check("1. a\n3. b\n4. c", "<ol><li>a</li><li value='3'>b</li><li>c</li></ol>");
     check("1. a\n1. b", "<ol><li>a</li><li>b</li></ol>");
     check("+ a\n- b", "<ul class='plus'><li>a</li></ul><ul><li>b</li></ul>");
-    let tasks = askback_renderer::html("- [x] a\n- [ ] b");
+    let tasks = crate::html("- [x] a\n- [ ] b");
     let count = |part| tasks.matches(part).count();
     assert_eq!(["type=\"checkbox\"", "disabled", "checked"].map(count), [2, 2, 1]);
 }
@@ -70,7 +70,7 @@ fn lists_keep_their_numbers_and_boxes() {
 fn alerts_and_footnotes() {
     check(
         "> [!WARNING]\n> a",
-        "<blockquote class='alert warning'><p class='title'>Warning</p><p>a</p></blockquote>",
+        "<blockquote class='alert warning'><p class='title' data-word='Warning'>Warning</p><p>a</p></blockquote>",
     );
     check(
         "a[^send]\n\n[^send]: b",
@@ -84,13 +84,13 @@ fn a_fence_shows_all_of_its_first_line() {
     check("```C++\n```", "<pre data-lang='C++'><code></code></pre>");
     check(
         "```py name=\"x\"\n```",
-        "<span class='info'>name='x'</span><pre data-lang='py'><code></code></pre>",
+        "<span class='info'>py name='x'</span><pre data-lang='py'><code></code></pre>",
     );
 }
 
 #[test]
 fn deep_nesting_is_shown_as_typed() {
-    let deep = "> ".repeat(40) + "a";
+    let deep = "> ".repeat(70) + "a";
     check(
         &format!("b\n\n{deep}\n\nc"),
         &format!("<p>b</p><pre><code>{}\n</code></pre><p>c</p>", deep.replace('>', "&gt;")),

@@ -10,6 +10,8 @@ fn names() {
         "pkg/__pycache__/a.pyc, obj.__dict__, __FILE__, __init_subclass__()",
         "snake_case_name and self._x or self.y_",
         "app/_layout_/index and /_next/ with class_",
+        "Rename _id to id_",
+        "Use _private or class_, and _cache_key or key_",
         "f(*args, **kwargs) and g(*a, **b)",
     ]);
 }
@@ -39,6 +41,8 @@ fn patterns() {
         "rm *_test.go tmp_* logs/*old* **/*.o **/*.a",
         "foo.*bar.*baz and \"*\" or \"*\"",
         "/* one */ x /* two */",
+        "* * * * * /bin/job",
+        "* */2 * * 1-5 job",
         "cron */5 * * * * and $.a[*].b[*]",
     ]);
 }
@@ -52,9 +56,16 @@ fn backslashes() {
         r"%APPDATA%\_x .\_y ..\[id] src\.env \\nas",
         r"^\d+\.\d+\*$ and grep '\.rs$' or a\|b\w",
         r"find . \( -name x \) -exec rm {} \; echo \$HOME",
+        r#"find . -name \*.log -o -name \*.tmp; grep 'a\|b' or a\|b; printf "a\\nb" \\"#,
+        r"expr 2 \* 3, echo a \> b \&\& c \#d, grep '\<it\>', LIKE 'a\_b', it's ls test\*",
+        r"sed 's/\(a\)/\1/' and grep '^\[[0-9]\]' or \(\d+\) or \(see the note\)",
         "docker run \\\n--rm C:\\dir\\\nnext",
     ]);
-    check(r"\*not\* snake\_case \<b\> \[a\](b) \\", r"*not* snake_case &lt;b&gt; [a](b) \");
+    check(r"\*not\* snake\_case \<b\> \[a\](b)", r"*not* snake_case &lt;b&gt; [a](b)");
+    check(
+        r"\*\*a b\*\* \_\_c\_\_ \`d\` \[ \] **e\***",
+        "**a b** __c__ `d` [ ] <strong>e*</strong>",
+    );
     check("1\\. one\n\\- two\n\\# three\\\nfour", "1. one<br>- two<br># three<br>four");
     check(r"C:\x and \[a\] \*b\*", r"C:\x and [a] *b*");
     check(r"**C:\dir\** `C:\dir\`", r"<strong>C:\dir\</strong> <code>C:\dir\</code>");
@@ -76,6 +87,7 @@ fn emphasis_still_works() {
         "<strong>src/</strong> <strong>/etc/hosts</strong> <strong>.env</strong>",
     );
     check("**rm src/**/*.o, 2*3, __init__**", "<strong>rm src/**/*.o, 2*3, __init__</strong>");
+    check("_not this one_ and _Maybe_", "<em>not this one</em> and <em>Maybe</em>");
     check("__Warning__", "<strong>Warning</strong>");
     check("*Done.* *over\ntwo lines.*", "<em>Done.</em> <em>over<br>two lines.</em>");
     check("*--force* */usr/bin* *-v.*", "<em>--force</em> <em>/usr/bin</em> <em>-v.</em>");

@@ -59,9 +59,7 @@ const BLOCKS: [&str; 15] = [
 fn every_word_is_readable() {
     for seed in 0..2000 {
         let (message, expected) = generate(&mut Rng::with_seed(seed));
-        for output in
-            [crate::text(&askback_renderer::html(&message)), askback_renderer::plain(&message)]
-        {
+        for output in [crate::text(&crate::html(&message)), askback_renderer::plain(&message)] {
             let mut rest = output.as_str();
             for phrase in &expected {
                 let found = rest.split_once(phrase);

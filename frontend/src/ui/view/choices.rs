@@ -36,13 +36,14 @@ fn are_few(questions: &[ChoiceQuestion]) -> bool {
     questions.iter().map(rows).sum::<usize>() <= ROWS_BESIDE_REPLY
 }
 
-fn choices(app: Shared, when_few: bool) -> AnyView {
+fn choices(app: Shared, beside: bool) -> AnyView {
     keyed(
-        move || app.current_id(),
+        move || Some(app.current_id()? + if app.is_small.get() { " small" } else { "" }),
         move |_| {
             let questions =
                 app.current(|dialog| Some(dialog.sheet.as_ref()?.questions.clone()))??;
-            if questions.is_empty() || are_few(&questions) != when_few {
+            let are_beside = are_few(&questions) && !app.is_small.get();
+            if questions.is_empty() || are_beside != beside {
                 return None;
             }
             let mut place = 0;

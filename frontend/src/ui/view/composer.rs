@@ -14,7 +14,7 @@ use super::icons::Icon;
 use super::parts::{Button, button, div, keyed, live, plain, span, text, when};
 use super::{choices, notices};
 use crate::ui::app::Shared;
-use crate::ui::{dom, files, pictures, reply_box};
+use crate::ui::{dom, files, pictures, reply_box, unseen};
 
 pub fn composer(app: Shared) -> AnyView {
     let is_spent = move || {
@@ -66,6 +66,14 @@ fn bar(app: Shared) -> AnyView {
             .view()
     };
     let undo = move || button(app, "quiet", words::UNDO, move || app.dispatch(Event::UndoTidy));
+    let cue = move || {
+        let label = move || {
+            let unseen = app.unseen.get();
+            let words = unseen.words().unwrap_or(words::MORE_BELOW);
+            app.say_with(words, &unseen.questions.to_string())
+        };
+        Button::labelled("cue", label, move || unseen::reveal(app)).view()
+    };
     let on_pick = move |event: web_sys::Event| {
         let picker: HtmlInputElement = event_target(&event);
         files::attach(app, picker.files());
@@ -85,6 +93,7 @@ fn bar(app: Shared) -> AnyView {
             when(can_tidy, tidy),
             when(move || app.inbox().can_undo_tidy(), undo),
             span("keys", text(move || key_hints(app))),
+            when(move || app.unseen.get().words().is_some(), cue),
             cancel.state("aria-disabled", is_blocked).view(),
             send.state("aria-disabled", is_blocked).view(),
         ],

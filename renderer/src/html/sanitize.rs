@@ -7,34 +7,43 @@ use ammonia::{Builder, UrlRelative};
 
 use crate::link;
 
-const TAGS: &str = "a b blockquote br caption code del details div em h1 h2 h3 h4 h5 h6 hr i img input ins kbd li \
-                    mark ol p pre s span strong sub summary sup table tbody td tfoot th thead tr ul";
+const TAGS: &str = "a b bdi blockquote br caption code del details div em h1 h2 h3 h4 h5 h6 hr i img input ins kbd \
+                    li mark ol p pre s span strong sub summary sup table tbody td tfoot th thead tr ul wbr";
 
-const ATTRIBUTES: [(&str, &str); 12] = [
+const ATTRIBUTES_OF_ALL: [&str; 4] = ["data-lines", "data-typed", "data-word", "dir"];
+
+const ATTRIBUTES: [(&str, &str); 13] = [
     ("a", "href rel target title"),
+    ("code", "data-block"),
     ("details", "open"),
-    ("div", "id"),
+    ("div", "data-digits data-file id"),
     ("img", "alt src"),
     ("input", "checked"),
     ("li", "value"),
     ("ol", "start"),
-    ("pre", "data-lang"),
-    ("span", "data-src"),
+    ("pre", "data-lang data-old tabindex"),
+    ("span", "data-blank-lines data-spaces data-src"),
     ("table", "tabindex"),
     ("td", "align colspan rowspan"),
     ("th", "align colspan rowspan"),
 ];
 
-const CLASSES: [(&str, &str); 9] = [
+const CLASSES: [(&str, &str); 11] = [
     ("blockquote", "alert tip important warning caution"),
-    ("code", "chunk"),
-    ("div", "bundle chunk footnote"),
+    ("div", "bundle chunk diff footnote heading patch"),
     ("ol", "wide"),
     ("p", "title"),
-    ("span", "alt bundle chunk host image info invisible label remote-image target"),
+    ("pre", "drawing hunk"),
+    (
+        "span",
+        "added alt bundle chunk display host image info invisible label maths note remote-image \
+         removed state target",
+    ),
     ("sup", "reference"),
     ("table", "even"),
-    ("ul", "plus"),
+    ("td", "brief long"),
+    ("th", "brief long"),
+    ("ul", "contents plus"),
 ];
 
 pub fn sanitizer() -> Builder<'static> {
@@ -42,7 +51,7 @@ pub fn sanitizer() -> Builder<'static> {
     let mut builder = Builder::empty();
     builder
         .tags(TAGS.split(' ').collect())
-        .generic_attributes([].into())
+        .generic_attributes(ATTRIBUTES_OF_ALL.into())
         .tag_attributes(ATTRIBUTES.iter().map(by_tag).collect())
         .allowed_classes(CLASSES.iter().map(by_tag).collect::<HashMap<_, _>>())
         .url_schemes(["data", "http", "https", "mailto"].into())
@@ -58,10 +67,10 @@ pub fn sanitizer() -> Builder<'static> {
 fn is_allowed(attribute: &str, value: &str) -> bool {
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| value.starts_with(start));
     match attribute {
-        "href" => starts_with_any(&["http://", "https://", "mailto:", "#fn-"]),
+        "href" => starts_with_any(&["http://", "https://", "mailto:", "#fn-", "#file-"]),
         "data-src" => starts_with_any(&["http://", "https://"]),
         "src" => link::is_embedded_image(value),
-        "id" => value.starts_with("fn-"),
+        "id" => starts_with_any(&["fn-", "file-"]),
         _ => true,
     }
 }

@@ -1,0 +1,86 @@
+//! Code and formulas. Their text is only escaped, so it goes into the HTML after ammonia has checked
+//! the rest, and that is where the blocks that later guests patch get their places.
+
+use askback_renderer_common::document::{Block, Document, Kind};
+use askback_renderer_common::{token, verbatim};
+
+use crate::tree::{self, Element};
+use crate::{diff, formula, terminal};
+
+/// A noncharacter, which no message can hold.
+const PLACEHOLDER: char = '\u{FDEF}';
+
+#[derive(Default)]
+pub struct Slots {
+    waiting: Vec<Slot>,
+    blocks: usize,
+}
+
+struct Slot {
+    html: String,
+    block: Option<(Kind, String)>,
+}
+
+impl Slots {
+    /// The `code` elements of a `pre`.
+    pub fn code(&mut self, pre: &Element, numbers_blocks: bool, unchecked: &mut String) {
+        let typed = tree::text(&pre.children);
+        let (text, colours) = terminal::split(&typed).unwrap_or((typed, Vec::new()));
+        let mut html = String::new();
+        let source = if verbatim::is_huge(&text) && !pre.is("hunk") {
+            verbatim::elements(&text, &mut html);
+            return self.add(Slot { html, block: None }, unchecked);
+        } else if pre.is("hunk") {
+            let number = |name| pre.attribute(name)?.parse().ok();
+            html = diff::lines::html(
+                &text,
+                number("data-old").zip(number("data-new")).map(Into::into),
+            );
+            diff::lines::code(&text)
+        } else {
+            verbatim::code(&text, &mut html);
+            text
+        };
+        let slot = match (token::paint(&html, &colours), pre.attribute("data-lang")) {
+            (None, Some(language)) => {
+                let language = language.to_ascii_lowercase();
+                Slot { html, block: Some((Kind::Code { language }, source)) }
+            }
+            (painted, _) => Slot { html: painted.unwrap_or(html), block: None },
+        };
+        match slot.block {
+            Some(_) if numbers_blocks => {
+                *unchecked += &format!("<code data-block=\"{}\">", self.blocks)
+            }
+            _ => *unchecked += "<code>",
+        }
+        self.add(slot, unchecked);
+        *unchecked += "</code>";
+    }
+
+    pub fn formula(&mut self, element: &Element, unchecked: &mut String) {
+        let typed = element.attribute("data-typed").unwrap_or_default();
+        let mut html = String::new();
+        verbatim::code(typed, &mut html);
+        let kind = Kind::Formula { is_display: !element.is("maths") };
+        self.add(Slot { html, block: Some((kind, formula::tex(typed).to_owned())) }, unchecked);
+    }
+
+    fn add(&mut self, slot: Slot, unchecked: &mut String) {
+        self.blocks += usize::from(slot.block.is_some());
+        self.waiting.push(slot);
+        unchecked.push(PLACEHOLDER);
+    }
+
+    /// Appends `clean` to the document, with each waiting slot in its place.
+    pub fn fill(&mut self, clean: &str, document: &mut Document) {
+        let mut slots = self.waiting.drain(..);
+        for between in clean.split(PLACEHOLDER) {
+            document.html += between;
+            let Some(Slot { html, block }) = slots.next() else { continue };
+            let content = document.html.len()..document.html.len() + html.len();
+            document.blocks.extend(block.map(|(kind, source)| Block { kind, source, content }));
+            document.html += &html;
+        }
+    }
+}

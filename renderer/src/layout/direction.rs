@@ -1,0 +1,140 @@
+//! Lays out right-to-left blocks from the right, and keeps paths and commands in them in order.
+
+use std::mem;
+
+use askback_renderer_common::invisible::is_right_to_left;
+
+use crate::tree::{Element, Node};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    LeftToRight,
+    RightToLeft,
+}
+
+impl Direction {
+    fn name(self) -> &'static str {
+        match self {
+            Direction::LeftToRight => "ltr",
+            Direction::RightToLeft => "rtl",
+        }
+    }
+}
+
+pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
+    for block in nodes.iter_mut().filter_map(Node::element_mut) {
+        if !block.is_block() || block.is_verbatim() || block.is("title") {
+            continue;
+        }
+        let own = direction(&block.children).unwrap_or(around);
+        // An item's marker and a row's cells stay on the side that the list or table has them.
+        let is_in_item = block.name == "li" || is_in_item && block.name == "p";
+        let is_fixed = is_in_item || matches!(block.name, "thead" | "tbody" | "tfoot" | "tr");
+        if own != around && !is_fixed {
+            block.attributes.push(("dir", own.name().into()));
+        }
+        apply(&mut block.children, if is_fixed { around } else { own }, is_in_item);
+        if own == Direction::RightToLeft {
+            isolate_code(block);
+        }
+        if own != around && is_in_item {
+            turn_text(block, own);
+        }
+    }
+}
+
+/// By the first letter outside code, unless far more letters run the other way.
+fn direction(nodes: &[Node]) -> Option<Direction> {
+    let (mut first, mut counts) = (None, [0, 0]);
+    count_letters(nodes, &mut first, &mut counts);
+    let [left, right] = counts;
+    let is_from_right = if first? { left <= 4 * right } else { right > 2 * left };
+    Some(if is_from_right { Direction::RightToLeft } else { Direction::LeftToRight })
+}
+
+fn count_letters(nodes: &[Node], first: &mut Option<bool>, counts: &mut [usize; 2]) {
+    for node in nodes {
+        match node {
+            Node::Text(text) => {
+                for is_from_right in
+                    text.chars().filter(|c| c.is_alphabetic()).map(is_right_to_left)
+                {
+                    first.get_or_insert(is_from_right);
+                    counts[usize::from(is_from_right)] += 1;
+                }
+            }
+            Node::Element(element)
+                if element.is_verbatim() || element.is("title") || element.is("target") => {}
+            Node::Element(element) => count_letters(&element.children, first, counts),
+        }
+    }
+}
+
+fn span(direction: Direction) -> Element {
+    Element::new("span").with("dir", direction.name())
+}
+
+/// Gives the text of an item a direction of its own, and leaves its marker and checkbox in place.
+fn turn_text(item: &mut Element, direction: Direction) {
+    let is_text =
+        |node: &Node| !node.is_block() && node.element().is_none_or(|it| it.name != "input");
+    let mut children = mem::take(&mut item.children).into_iter().peekable();
+    while children.peek().is_some() {
+        let text: Vec<_> = std::iter::from_fn(|| children.next_if(is_text)).collect();
+        if !text.is_empty() {
+            item.push(span(direction).holding(text).into());
+        }
+        item.children.extend(children.next());
+    }
+}
+
+/// Punctuation at the edge of Latin text would move to its other end: `.env` would read `env.`.
+fn isolate_code(element: &mut Element) {
+    for mut child in mem::take(&mut element.children) {
+        match &mut child {
+            Node::Text(text) => {
+                text.split_inclusive('\n').for_each(|line| add_line(line, element));
+                continue;
+            }
+            Node::Element(inner) if !inner.is_block() && !inner.is_verbatim() => {
+                isolate_code(inner)
+            }
+            Node::Element(_) => {}
+        }
+        element.push(child);
+    }
+}
+
+fn add_line(mut line: &str, parent: &mut Element) {
+    while !line.is_empty() {
+        let latin_end = line.find(is_right_to_left).unwrap_or(line.len());
+        let end =
+            line[latin_end..].find(|c: char| c.is_ascii()).map_or(line.len(), |it| latin_end + it);
+        let (latin, rest) = (&line[..latin_end], &line[latin_end..end]);
+        match code_in(latin) {
+            Some((start, code)) => {
+                parent.push_text(&latin[..start]);
+                parent.push(span(Direction::LeftToRight).saying(code).into());
+                parent.push_text(&latin[start + code.len()..]);
+            }
+            None => parent.push_text(latin),
+        }
+        parent.push_text(rest);
+        line = &line[end..];
+    }
+}
+
+/// Where the words of `latin` start, and those words, if they start or end with punctuation of their own.
+fn code_in(latin: &str) -> Option<(usize, &str)> {
+    let is_name = |c: char| c.is_ascii_alphanumeric();
+    let start =
+        latin[..latin.find(is_name)?].trim_end_matches(|c| "./\\~-$*@#%_:+".contains(c)).len();
+    let last = latin.rfind(is_name)? + 1;
+    let tail = latin[last..].strip_prefix("()").unwrap_or(&latin[last..]);
+    let end = latin.len() - tail.trim_start_matches(|c| "/\\*+#_$=".contains(c)).len();
+    let code = &latin[start..end];
+    let is_paired =
+        |[open, close]: [char; 2]| code.matches(open).count() == code.matches(close).count();
+    let has_edges = !code.starts_with(is_name) || !code.ends_with(is_name);
+    (has_edges && [['(', ')'], ['[', ']']].into_iter().all(is_paired)).then_some((start, code))
+}
