@@ -1,6 +1,6 @@
 //! The secret guard: finds credentials in a reply and its files before they go to the agent.
 
-use askback_redact::{Class, Finding, Patch};
+use askback_redact::{Class, Patch};
 use askback_wire::Secret;
 
 use crate::attachments::Upload;
@@ -10,14 +10,16 @@ use crate::fingerprints::Fingerprints;
 const LISTED: usize = 20;
 
 /// Personal data is left out: people mean to send the addresses and numbers that they type.
-fn credentials(text: &str, known: &Fingerprints) -> Vec<Finding> {
-    let mut findings = askback_redact::find_with(text, &known.found_in(text));
-    findings.retain(|finding| finding.class == Class::Credential);
-    findings
+fn credentials(bytes: &[u8], known: &Fingerprints) -> Vec<Patch> {
+    askback_redact::find_in_bytes(bytes, |text| {
+        let mut findings = askback_redact::find_with(text, &known.found_in(text));
+        findings.retain(|finding| finding.class == Class::Credential);
+        findings
+    })
 }
 
 pub fn masked(text: &str, known: &Fingerprints) -> String {
-    let patches = askback_redact::find_in_bytes(text.as_bytes(), |text| credentials(text, known));
+    let patches = credentials(text.as_bytes(), known);
     String::from_utf8_lossy(&askback_redact::mask_bytes(text.as_bytes(), &patches)).into_owned()
 }
 
@@ -25,12 +27,12 @@ fn in_file(file: &Upload, known: &Fingerprints) -> Vec<Patch> {
     if !askback_redact::is_mostly_text(&file.bytes) {
         return Vec::new();
     }
-    askback_redact::find_in_bytes(&file.bytes, |text| credentials(text, known))
+    credentials(&file.bytes, known)
 }
 
 /// The first few credentials in a reply and its files, and how many there are in all.
 pub fn inspect(text: &str, files: &[Upload], known: &Fingerprints) -> (Vec<Secret>, usize) {
-    let in_text = askback_redact::find_in_bytes(text.as_bytes(), |text| credentials(text, known));
+    let in_text = credentials(text.as_bytes(), known);
     let in_files = files.iter().map(|file| (Some(&file.name), in_file(file, known)));
     let (mut listed, mut total) = (Vec::new(), 0);
     for (file, patches) in std::iter::once((None, in_text)).chain(in_files) {
