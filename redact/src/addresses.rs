@@ -15,8 +15,9 @@ const LONGEST_AUTHORITY: usize = 320;
 pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<Range<usize>> {
     let window = ahead(text, mark.end, LONGEST_AUTHORITY);
     // Another URL inside this one is read in its own turn.
-    let is_end = |(at, byte)| !is_url(byte) || (byte == b':' && window[at..].starts_with("://"));
-    let rest = &window[..window.bytes().enumerate().position(is_end).unwrap_or(window.len())];
+    let mut colons = memchr::memchr_iter(b':', window.as_bytes());
+    let inner = colons.find(|at| window[*at..].starts_with("://"));
+    let rest = leading(&window[..inner.unwrap_or(window.len())], is_url);
     let Some(account) = account(rest) else {
         found.extend(webhook(text, mark, rest));
         return None;
@@ -76,9 +77,8 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
     let (host, path) = rest.split_at(rest.find(['/', '\\'])?);
     let path =
         if path.starts_with('/') { Cow::from(path) } else { path.replace("\\/", "/").into() };
-    let mut rows = WEBHOOKS.iter().filter(|(end, lead)| {
-        end.bytes().rev().eq(host.bytes().rev().take(end.len())) && path.contains(lead)
-    });
+    let mut rows =
+        WEBHOOKS.iter().filter(|(end, lead)| ends_folded(host, end) && path.contains(lead));
     let (end, (_, secret)) = rows.find_map(|(end, lead)| Some((end, path.split_once(lead)?)))?;
     let mut parts = secret.split(['/', '?', '&', '=', '@']).map(|part| leading(part, is_name));
     parts.find(|part| {
@@ -98,6 +98,9 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
 /// An `@` outside a URL: a connection string without a scheme, an e-mail address, or neither.
 pub fn at_sign(text: &str, Range { start: at, end }: Range<usize>) -> Option<Finding> {
     let host = leading(ahead(text, end, 128), |byte| is_name(byte) || byte == b'.');
+    if host.is_empty() {
+        return None;
+    }
     let host = host.trim_end_matches(['.', '-', '_']);
     let after = &text[end + host.len()..];
     connection(text, at, host, after).or_else(|| email(text, at, host, after))

@@ -9,7 +9,7 @@ use crate::Finding;
 use crate::judge::is_plainly_no_secret;
 use crate::randomness::{evidence, is_hex, is_uuid, oddness};
 use crate::rules::{ID_NOUNS, ID_PREFIXES};
-use crate::search::next_run;
+use crate::runs;
 use crate::text::*;
 use crate::tokens::is_base64;
 
@@ -23,12 +23,9 @@ const IN_SENTENCE_BITS: i32 = 40;
 
 /// Those that no finding in `known`, which are sorted and disjoint, covers.
 pub fn find(text: &str, known: &[Finding]) -> Vec<Finding> {
-    let (mut found, mut done) = (Vec::new(), 0);
-    while let Some(run) = next_run(text.as_bytes(), done, SHORTEST, |byte| byte.is_ascii_graphic())
-    {
-        done = run.end;
-        let run = &text[run];
-        let word = undressed(run);
+    let mut found = Vec::new();
+    for run in runs::find(text.as_bytes(), SHORTEST, |byte| byte.is_ascii_graphic()) {
+        let word = undressed(&text[run]);
         if word.len() > LONGEST || (evidence(word) < SET_APART_BITS && !is_syllables(word)) {
             continue;
         }

@@ -15,11 +15,13 @@ mod numbers;
 mod private_keys;
 mod randomness;
 mod rules;
+mod runs;
 mod scan;
 mod search;
 mod stream;
 mod text;
 mod tokens;
+mod triggers;
 mod value;
 
 pub use bytes::{Patch, find_in_bytes, is_mostly_text, mask_bytes};

@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use crate::Finding;
 use crate::rules::QUANTITIES;
+use crate::runs::{self, BLOCK};
 use crate::text::*;
+
+/// Every number has this many in the 32 bytes from its first.
+const FEWEST_DIGITS: u32 = 8;
 
 type Check = fn(&[u8]) -> bool;
 
@@ -48,20 +52,14 @@ const IBAN_LENGTHS: &[(usize, &str)] = &[
 ];
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
-    const BLOCK: usize = 16;
-    let bytes = text.as_bytes();
-    let mut done = 0;
-    for start in (0..bytes.len()).step_by(BLOCK) {
-        // A number that starts in this block has most of its digits in it and the next.
-        let digits =
-            |pair: &[u8; 2 * BLOCK]| pair.iter().map(|b| u8::from(b.is_ascii_digit())).sum::<u8>();
-        if bytes[start..].first_chunk().is_some_and(|pair| digits(pair) < 6) {
-            continue;
-        }
-        for at in start..bytes.len().min(start + BLOCK) {
-            let is_first =
-                bytes[at].is_ascii_digit() && (at == 0 || !bytes[at - 1].is_ascii_digit());
-            if is_first
+    let blocks = runs::bits(text.as_bytes(), |byte| byte.is_ascii_digit());
+    let (mut done, mut previous) = (0, 0);
+    for (index, &[digits, next]) in blocks.array_windows().enumerate() {
+        let after_digits = digits << 1 | previous >> (BLOCK - 1);
+        for place in runs::places(digits & !after_digits) {
+            let at = index * BLOCK + place;
+            let near = ((u128::from(next) << BLOCK | u128::from(digits)) >> place) as u32;
+            if near.count_ones() >= FEWEST_DIGITS
                 && at >= done
                 && let Some(number) = number_at(text, at, done)
             {
@@ -69,6 +67,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
                 found.push(number);
             }
         }
+        previous = digits;
     }
 }
 
@@ -86,7 +85,7 @@ fn number_at(text: &str, at: usize, done: usize) -> Option<Finding> {
         _ => at,
     };
     let run = leading(ahead(text, start, 24), |b| b.is_ascii_digit() || b" -.()".contains(&b));
-    if run.bytes().filter(u8::is_ascii_digit).count() < 8 {
+    if run.bytes().filter(u8::is_ascii_digit).count() < FEWEST_DIGITS as usize {
         return None;
     }
     LAYOUTS.iter().find_map(|(kind, layouts, check)| {

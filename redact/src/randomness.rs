@@ -83,6 +83,12 @@ pub fn evidence(text: &str) -> i32 {
     written - DRAWN_QUARTER_BITS[usize::from(kinds)] * text.len() as i32 / 4
 }
 
+/// How many bits `second` costs after `first` in real source. The table has ASCII only.
+pub fn surprise(first: u8, second: u8) -> u8 {
+    let index = |byte: u8| usize::from(byte.wrapping_sub(b' '));
+    BITS.get(index(first)).and_then(|row| row.get(index(second))).map_or(8, |bits| *bits)
+}
+
 /// For each printable character, how many bits each that follows it costs in real source.
 static BITS: [[u8; 95]; 95] = {
     let (mut bits, mut at) = ([[0; 95]; 95], 0);

@@ -1,102 +1,123 @@
 //! Finds a few hundred short words in one pass, whatever their letter case.
 //!
-//! Each position is tested on its own, by a hash of three bytes. An automaton has to wait for the
-//! state that the byte before gave it, and takes three times as long.
+//! Only every second position is tested, for three bytes. Each word gives its rarest three at an
+//! even offset and at an odd one. The tests don't wait for each other, as an automaton's steps do.
 
 use std::ops::Range;
 
-const HASH_BITS: u32 = 15;
-const BLOCK: usize = 64;
+use crate::randomness::surprise;
+use crate::runs::places;
+
+const BLOCK: usize = 128;
+/// Clears the bit that tells the cases apart, and the highest, which keeps the table small.
+const FOLD: u16 = 0x5f5f;
 
 pub struct Search<T> {
-    /// For each hash, an index into `buckets`. The first bucket is empty.
-    slots: Box<[u8; 1 << HASH_BITS]>,
-    buckets: Vec<Vec<(&'static str, T)>>,
+    words: Vec<(&'static str, T)>,
+    /// For each pair of bytes, a bit for each byte that may come third.
+    thirds: Box<[u32; FOLD as usize + 1]>,
+    /// By a hash of that pair.
+    probes: [Vec<Probe>; 256],
+}
+
+struct Probe {
+    /// An index into the words.
+    word: usize,
+    /// Where in the word the pair is.
+    offset: usize,
+    thirds: u32,
 }
 
 impl<T: Copy> Search<T> {
     /// Each word has three bytes or more.
-    pub fn new(words: impl IntoIterator<Item = (&'static str, T)>) -> Search<T> {
-        let mut search = Search { slots: Box::new([0; _]), buckets: vec![Vec::new()] };
-        for (word, meaning) in words {
-            let &[first, second, third, ..] = word.as_bytes() else {
-                panic!("{word} is too short")
-            };
-            let slot = &mut search.slots[hash(&[first, second, third, 0])];
-            if *slot == 0 {
-                *slot = search.buckets.len().try_into().expect("at most 255 different beginnings");
-                search.buckets.push(Vec::new());
+    pub fn new(words: Vec<(&'static str, T)>) -> Search<T> {
+        let mut table = vec![0; usize::from(FOLD) + 1];
+        let mut probes = [const { Vec::new() }; _];
+        for (word, (spelling, _)) in words.iter().enumerate() {
+            let spelling = spelling.as_bytes();
+            for first in [0, 1] {
+                let offsets = (first..spelling.len() - 1).step_by(2);
+                let offset = offsets.max_by_key(|at| rarity(&spelling[*at..])).unwrap_or(first);
+                let bytes = &spelling[offset..];
+                let thirds = bytes.get(2).map_or(u32::MAX, |third| bit(*third));
+                table[pair(bytes)] |= thirds;
+                probes[hash(bytes)].push(Probe { word, offset, thirds });
             }
-            search.buckets[usize::from(*slot)].push((word, meaning));
         }
-        search
+        Search { words, thirds: table.try_into().expect("the length is the type's"), probes }
     }
 
-    /// Calls `visit` for every place of every word, in the order of their starts.
-    pub fn each(&self, text: &str, mut visit: impl FnMut(Range<usize>, T)) {
-        let bytes = text.as_bytes();
+    /// Every place of every word, in the order of their starts and then of the words.
+    pub fn find(&self, text: &str) -> impl Iterator<Item = (Range<usize>, T)> {
+        let (bytes, mut found) = (text.as_bytes(), Vec::new());
+        let mut last = [0; _];
         for start in (0..bytes.len()).step_by(BLOCK) {
-            let rest = &bytes[start..];
-            let mut padded;
-            let block: &[u8; BLOCK + 3] = match rest.first_chunk() {
-                Some(block) => block,
-                None => {
-                    padded = [0; _];
-                    padded[..rest.len()].copy_from_slice(rest);
-                    &padded
-                }
-            };
-            let slot =
-                |at: usize| block[at..].first_chunk().map_or(0, |four| self.slots[hash(four)]);
-            let mut pending =
-                (0..BLOCK).rev().fold(0u64, |bits, at| bits * 2 + u64::from(slot(at) > 0));
-            while pending != 0 {
-                let at = pending.trailing_zeros() as usize;
-                pending &= pending - 1;
-                for (word, meaning) in &self.buckets[usize::from(slot(at))] {
-                    let range = start + at..start + at + word.len();
-                    if bytes
-                        .get(range.clone())
-                        .is_some_and(|b| b.eq_ignore_ascii_case(word.as_bytes()))
+            let block = bytes[start..].first_chunk().unwrap_or_else(|| {
+                last[..bytes.len() - start].copy_from_slice(&bytes[start..]);
+                &last
+            });
+            for at in places(self.hits(block)).map(|index| 2 * index) {
+                for probe in &self.probes[hash(&block[at..])] {
+                    if probe.thirds & bit(block[at + 2]) != 0
+                        && let Some(start) = (start + at).checked_sub(probe.offset)
+                        && opens(&bytes[start.min(bytes.len())..], self.words[probe.word].0)
                     {
-                        visit(range, *meaning);
+                        found.push((start, probe.word));
                     }
                 }
             }
         }
+        found.sort();
+        found.into_iter().map(|(start, word)| {
+            let (spelling, meaning) = self.words[word];
+            (start..start + spelling.len(), meaning)
+        })
     }
-}
 
-/// Of the first three bytes, with the bit that tells the cases apart set.
-fn hash(bytes: &[u8; 4]) -> usize {
-    let folded = u32::from_le_bytes(*bytes) | 0x0020_2020;
-    (folded.wrapping_mul(0x9e37_7900) >> (32 - HASH_BITS)) as usize
-}
-
-/// The next run at `from` or later of `least` bytes or more that pass `is_inside`. That should have
-/// no branches, so that the compiler tests many bytes at once.
-#[inline]
-pub fn next_run(
-    bytes: &[u8],
-    mut from: usize,
-    least: usize,
-    is_inside: impl Fn(u8) -> bool,
-) -> Option<Range<usize>> {
-    while let Some(block) = bytes[from..].first_chunk::<BLOCK>() {
-        let flags = block.map(|byte| u8::from(is_inside(byte)));
-        // The multiplication gathers the low bits of eight bytes into the highest byte.
-        let eight =
-            |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let inside = flags.as_chunks().0.iter().rfold(0, |bits, flags| bits << 8 | eight(flags));
-        let starts = (1..least).fold(inside, |starts, shift| starts & inside >> shift);
-        if starts != 0 {
-            from += starts.trailing_zeros() as usize;
-            break;
+    /// A bit for each even position where a word may be.
+    fn hits(&self, block: &[u8; BLOCK + 1]) -> u64 {
+        let mut hits = 0;
+        for at in (0..BLOCK / 2).rev().map(|index| 2 * index) {
+            let is_hit = self.thirds[pair(&block[at..])] & bit(block[at + 2]) != 0;
+            hits = hits * 2 + u64::from(is_hit);
         }
-        from += BLOCK + 1 - least;
+        hits
     }
-    let mut runs = bytes[from..].split(|byte| !is_inside(*byte));
-    let run = runs.find(|run| run.len() >= least)?;
-    let start = run.as_ptr().addr() - bytes.as_ptr().addr();
-    Some(start..start + run.len())
+}
+
+fn opens(bytes: &[u8], word: &str) -> bool {
+    bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Of the first three bytes.
+fn rarity(bytes: &[u8]) -> u8 {
+    bytes.windows(2).take(2).map(|pair| surprise(pair[0], pair[1])).sum()
+}
+
+fn pair(bytes: &[u8]) -> usize {
+    usize::from(u16::from_le_bytes([bytes[0], bytes[1]]) & FOLD)
+}
+
+fn hash(bytes: &[u8]) -> usize {
+    ((pair(bytes) * 0x9e37) >> 8) % 256
+}
+
+/// The same for both cases of a letter.
+fn bit(byte: u8) -> u32 {
+    1 << (byte % 32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_found_at_any_offset_and_in_either_case() {
+        let search = Search::new(vec![("key", 1), ("keyring", 2), ("密码", 3)]);
+        for at in 0..3 * BLOCK {
+            let text = format!("{}KeyRing密码key", " ".repeat(at));
+            let found = search.find(&text).map(|(range, meaning)| (range.start - at, meaning));
+            assert_eq!(Vec::from_iter(found), [(0, 1), (0, 2), (7, 3), (13, 1)]);
+        }
+    }
 }

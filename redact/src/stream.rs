@@ -50,7 +50,9 @@ impl<'a> Stream<'a> {
 
     /// Unless `is_due`, a secret that goes on past `end` waits for the next block.
     fn give(&mut self, mut end: usize, is_due: bool) -> Vec<u8> {
-        let mut patches = find_in_bytes(&self.buffer, |text| find_with(text, self.known));
+        // Half a character would have the whole block copied, as any foreign byte does.
+        let whole = &self.buffer[..self.buffer.len() - cut_character(&self.buffer[end..])];
+        let mut patches = find_in_bytes(whole, |text| find_with(text, self.known));
         patches.retain(|patch| patch.range.end > self.given && patch.range.start < end);
         match patches.pop_if(|last| last.range.end > end && !is_due) {
             Some(Patch { range, .. }) => {
@@ -76,10 +78,24 @@ impl<'a> Stream<'a> {
             Some(at) if start > 0 => start + at + 1,
             _ => start,
         };
-        let heading = labelled::last_heading(&as_utf8(&self.buffer[..end]));
+        // No table reaches this far unless the kept lines are all rows.
+        let mut heading = None;
+        if labelled::is_all_rows(&as_utf8(&self.buffer[start..end])) {
+            heading = labelled::last_heading(&as_utf8(&self.buffer[..end]));
+        }
         let heading = heading.filter(|heading| heading.end < start);
         let heading = heading.map_or(Vec::new(), |range| [&self.buffer[range], b"\n"].concat());
         self.given = heading.len() + end - start;
         self.buffer.splice(..start, heading);
+    }
+}
+
+/// How many bytes at the end open a UTF-8 character that they don't finish.
+fn cut_character(bytes: &[u8]) -> usize {
+    match bytes {
+        [.., 0xc0..=0xff] => 1,
+        [.., 0xe0..=0xff, 0x80..0xc0] => 2,
+        [.., 0xf0..=0xff, 0x80..0xc0, 0x80..0xc0] => 3,
+        _ => 0,
     }
 }

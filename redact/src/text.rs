@@ -132,21 +132,42 @@ pub fn words(name: &str) -> impl Iterator<Item = &str> + Clone {
 /// A set of words, written with spaces between them, that ignores letter case.
 pub struct Words {
     list: &'static str,
+    /// For each first letter, a bit for each length, which rules most other words out at once.
+    lengths: [u32; 32],
     hashes: OnceLock<Vec<u64>>,
 }
 
 impl Words {
     pub const fn new(list: &'static str) -> Words {
-        Words { list, hashes: OnceLock::new() }
+        let bytes = list.as_bytes();
+        let (mut lengths, mut start, mut at) = ([0; 32], 0, 0);
+        while at <= bytes.len() {
+            if at == bytes.len() || bytes[at].is_ascii_whitespace() {
+                if at > start {
+                    lengths[bytes[start] as usize % 32] |= 1 << (at - start);
+                }
+                start = at + 1;
+            }
+            at += 1;
+        }
+        Words { list, lengths, hashes: OnceLock::new() }
     }
 
+    #[inline]
     pub fn has(&self, word: &str) -> bool {
+        let Some(first) = word.bytes().next() else { return false };
+        word.len() < 32
+            && self.lengths[usize::from(first % 32)] >> word.len() & 1 == 1
+            && self.lists(word)
+    }
+
+    fn lists(&self, word: &str) -> bool {
         let hashes = self.hashes.get_or_init(|| {
             let mut hashes: Vec<u64> = self.list.split_whitespace().map(hash).collect();
             hashes.sort_unstable();
             hashes
         });
-        word.len() <= 24 && hashes.binary_search(&hash(word)).is_ok()
+        hashes.binary_search(&hash(word)).is_ok()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::Finding;
 use crate::judge::is_placeholder;
 use crate::randomness::{is_hex, is_key_like, is_random, oddness};
 use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
-use crate::search::next_run;
+use crate::runs;
 use crate::text::*;
 
 /// Every token has this many characters of [`is_core`] in a row, which little else has.
@@ -52,11 +52,9 @@ static SHAPES: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(|| {
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
-    // How far runs were looked for, and how far tokens were.
-    let (mut done, mut tried) = (0, 0);
-    while let Some(core) = next_run(bytes, done, CORE, is_core) {
-        done = core.end;
-        if is_worded(&text[core.clone()]) {
+    let mut tried = 0;
+    for core in runs::find(bytes, CORE, is_core) {
+        if core.end <= tried || is_worded(&text[core.clone()]) {
             continue;
         }
         let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
@@ -73,7 +71,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
                 None => at += 1,
             }
         }
-        (done, tried) = (done.max(at), at);
+        tried = at;
     }
 }
 

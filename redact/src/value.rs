@@ -16,6 +16,11 @@ pub struct Value<'a> {
 
 /// The value at `at`.
 pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
+    // Most are plain words, which need none of the care below.
+    let word = leading(ahead(text, at, 32), is_name);
+    if !word.is_empty() && text[at + word.len()..].starts_with([' ', '\n']) {
+        return Some(Value { text: word, is_quoted: false });
+    }
     match opening(&text[at..]) {
         Some((inside, closer)) => quoted(text, at, inside, closer),
         None => {
@@ -116,15 +121,17 @@ pub fn drawn(text: &str, at: usize) -> Option<&str> {
     let is_end = |&(at, sign): &(usize, &str)| {
         let next = &word[at + 1..];
         let name = leading(next, |byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-        let is_worded = words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
-            || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(name));
+        let is_worded = || {
+            words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
+                || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(name))
+        };
         match sign {
             "<" => next.starts_with('/') && next.contains('>'),
             _ => {
                 next.starts_with("amp;")
-                    || (is_worded && next[name.len()..].starts_with(['=', ':']))
+                    || (next[name.len()..].starts_with(['=', ':']) && is_worded())
             }
         }
     };

@@ -16,12 +16,12 @@ const OF_SETTINGS: [&str; 10] = ["=>", ":=", "?=", ":-", "=", ":", "：", "＝",
 
 /// Finds the value that syntax gives to `label`. False if the text is not syntax, and may be prose.
 pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
-    let after = label.after();
+    let after = label.after;
     let closers = closers(after);
     let rest = skip_blanks(&after[closers.len()..]);
     let count = found.len();
     // A file's name in grep's output, or the user in a URL.
-    let folder = label.before().strip_suffix('/');
+    let folder = label.before.strip_suffix('/');
     let is_located = after.starts_with(':')
         && !folder.is_some_and(follows_field)
         && folder.is_some_and(|path| path.ends_with(|c: char| c.is_ascii_graphic()) && path != "/");
@@ -100,7 +100,7 @@ fn assigned(
         return found.extend(value_below(label, below, !rest.starts_with(['\r', '\n'])));
     }
     // `TOKEN= make` leaves the variable empty.
-    let is_emptied = operator == "=" && !is_tight && label.after().starts_with("= ");
+    let is_emptied = operator == "=" && !is_tight && label.after.starts_with("= ");
     let Some(value) = value_at(label, rest) else { return };
     let finding = match past_scheme(label, value) {
         Some(credentials) => is_secret(credentials.sample(), Strength::Secret, Tie::Loose)

@@ -22,7 +22,7 @@ struct Line<'a> {
 
 pub fn judge<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Option<Finding> {
     let rest = line_ahead(label.text, offset(label.text, value.text), SAMPLE);
-    let lead = label.before().trim_start_matches([' ', '\t', '-', '#', '*', '>', '\u{feff}']);
+    let lead = label.before.trim_start_matches([' ', '\t', '-', '#', '*', '>', '\u{feff}']);
     let line = Line {
         rest: rest.split(" #").next().unwrap_or(rest).trim_end(),
         is_opened: ["", "export ", "set ", "ENV ", "ARG "].contains(&lead),
@@ -66,9 +66,9 @@ impl Line<'_> {
     fn tie(&self, label: &Label, value: Value) -> Option<Tie> {
         let (name, word, after) = (label.name(), value.text, value.after(label.text));
         let is_type = after.starts_with(" = ");
-        let is_statement = DECLARATIONS.has(last_word(label.before()))
-            || (label.before().starts_with("  ") && word.starts_with(char::is_lowercase));
-        let is_assigned = is_statement && label.after().starts_with(" = ");
+        let is_statement = DECLARATIONS.has(last_word(label.before))
+            || (label.before.starts_with("  ") && word.starts_with(char::is_lowercase));
+        let is_assigned = is_statement && label.after.starts_with(" = ");
         let is_operand = (is_assigned || after.starts_with([',', ';', ')'])) && is_identifier(word);
         // A bare `key` before a digest is a cache's or a map's.
         let is_digest =
@@ -79,17 +79,17 @@ impl Line<'_> {
 
         let is_in_call = [",", ")", " +", " if "].iter().any(|next| after.starts_with(next));
         let ends_line = word.len() == self.rest.len();
-        let has_colon = label.after().starts_with([':', '：']);
+        let has_colon = label.after.starts_with([':', '：']);
         let (is_literal, is_setting) = if self.is_tight {
-            let is_query = label.before().ends_with(['?', '&', ';']) || name.starts_with('-');
-            let is_property = label.before().is_empty() && !word.contains('_');
+            let is_query = label.before.ends_with(['?', '&', ';']) || name.starts_with('-');
+            let is_property = label.before.is_empty() && !word.contains('_');
             let is_literal = is_query || (!is_in_call && (self.is_variable || is_property));
             (is_literal, !is_in_call && !after.starts_with(';'))
         } else {
             let is_yaml = self.is_opened && ends_line && has_colon;
             let is_literal = is_yaml && self.is_variable && !has_uppercase(word);
             // An indented `name = word` is a statement, not a line of an INI file.
-            (is_literal, ends_line && (label.before().is_empty() || has_colon))
+            (is_literal, ends_line && (label.before.is_empty() || has_colon))
         };
 
         // A short word under `secret` is the name of one that is kept elsewhere.

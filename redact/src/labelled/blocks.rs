@@ -20,7 +20,7 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
     if !ends_folded(label.name(), "cookie") {
         return false;
     }
-    let gap = leading(label.after(), |byte| b"\"':= \\".contains(&byte));
+    let gap = leading(label.after, |byte| b"\"':= \\".contains(&byte));
     let mut at = label.range.end + gap.len();
     for _ in 0..MOST_ITEMS {
         let name = leading(ahead(label.text, at, 64), |byte| is_name(byte) || byte == b'.');
@@ -47,7 +47,7 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
 
 /// If `label` is a column of an SQL `INSERT`: its values.
 pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
-    let after = label.after().trim_start_matches(['`', '"']);
+    let after = label.after.trim_start_matches(['`', '"']);
     let (_, rows) = after.starts_with([',', ')']).then(|| after.split_once(')'))??;
     let rows = strip_folded(rows.trim_start(), "values")?;
     let column =

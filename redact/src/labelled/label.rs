@@ -16,6 +16,10 @@ pub struct Label<'a> {
     pub range: Range<usize>,
     pub kind: &'static str,
     pub strength: Strength,
+    /// The line before the label, from a little way.
+    pub before: &'a str,
+    /// The text after the label, from a little way.
+    pub after: &'a str,
 }
 
 /// The name that holds `at`. Dots count on the right only in a property's name: not `token.len()`.
@@ -36,6 +40,16 @@ pub fn name_around(text: &str, at: usize) -> Range<usize> {
 }
 
 impl<'a> Label<'a> {
+    pub fn new(
+        text: &'a str,
+        range: Range<usize>,
+        kind: &'static str,
+        strength: Strength,
+    ) -> Label<'a> {
+        let (before, after) = (line_behind(text, range.start, 64), ahead(text, range.end, 200));
+        Label { text, range, kind, strength, before, after }
+    }
+
     pub fn of_name(text: &'a str, range: Range<usize>) -> Option<Label<'a>> {
         let name = &text[range.clone()];
         // The last word that is a label, the word before it, and whether any other follows it.
@@ -102,7 +116,7 @@ impl<'a> Label<'a> {
         };
         let kind =
             if kind == "key" && qualifier.eq_ignore_ascii_case("api") { "api-key" } else { kind };
-        Some(Label { text, range, kind, strength })
+        Some(Label::new(text, range, kind, strength))
     }
 
     pub fn name(&self) -> &'a str {
@@ -111,16 +125,6 @@ impl<'a> Label<'a> {
 
     pub fn is_weak(&self) -> bool {
         matches!(self.strength, Strength::Key | Strength::Token)
-    }
-
-    /// The line before the label, from a little way.
-    pub fn before(&self) -> &'a str {
-        line_behind(self.text, self.range.start, 64)
-    }
-
-    /// The text after the label, from a little way.
-    pub fn after(&self) -> &'a str {
-        ahead(self.text, self.range.end, 200)
     }
 
     /// The finding for `value`, if it is a secret when it is tied so to this label.

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 pub use self::blocks::{manifest, terraform_result};
 use self::label::Label;
-pub use self::tables::last_heading;
+pub use self::tables::{is_all_rows, last_heading};
 use crate::Finding;
 use crate::rules::Strength;
 
@@ -45,7 +45,7 @@ impl Labels {
         (kind, strength): (&'static str, Strength),
         found: &mut Vec<Finding>,
     ) {
-        self.read(&Label { text, range, kind, strength }, found);
+        self.read(&Label::new(text, range, kind, strength), found);
     }
 
     fn read(&mut self, label: &Label, found: &mut Vec<Finding>) {

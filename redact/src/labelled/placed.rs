@@ -15,7 +15,7 @@ use crate::value::{self, Value};
 
 /// `closers` close the label's own quotes, and `rest` is what follows them and any blanks.
 pub fn find(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
-    let after = label.after();
+    let after = label.after;
     (element(label, after))
         .or_else(|| sibling(label, &after[closers.len()..]))
         .or_else(|| argument(label, closers, rest))
@@ -27,7 +27,7 @@ pub fn find(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
 /// `<password>…</password>`, or `<string name="password">…</string>`.
 fn element(label: &Label, after: &str) -> Option<Finding> {
     let (attributes, content) = line_ahead(after, 0, 64).split_once('>')?;
-    let tag = label.before().rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
+    let tag = label.before.rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
     let is_named = (tag.is_empty() || tag.ends_with(':'))
         && attributes.bytes().next().is_none_or(|byte| byte == b' ')
         || (tag.ends_with(['"', '\''])
@@ -51,7 +51,7 @@ pub fn sibling(label: &Label, rest: &str) -> Option<Finding> {
     let signs = |byte: u8| byte.is_ascii_whitespace() || b",\"'\\{<>/".contains(&byte);
     let rest = ["</key>", "</name>"].iter().find_map(|tag| rest.strip_prefix(tag)).unwrap_or(rest);
     let mut field = &rest[leading(rest, signs).len()..];
-    if label.before().ends_with("variable \"") {
+    if label.before.ends_with("variable \"") {
         field = &field[field.split('}').next()?.find("default")?..];
     }
     let field = field.strip_prefix("android:").unwrap_or(field);
@@ -66,7 +66,7 @@ pub fn sibling(label: &Label, rest: &str) -> Option<Finding> {
         None => tail.strip_prefix(' ').filter(|_| name.starts_with('-'))?,
     };
     let value = value_at(label, skip_blanks(tail))?;
-    let is_variable = !has_lowercase(label.name()) && !label.after().starts_with('`');
+    let is_variable = !has_lowercase(label.name()) && !label.after.starts_with('`');
     let is_field = is_variable || value.is_quoted || name == "string";
     label.judge(value, if is_field { Tie::Literal } else { Tie::Loose })
 }
@@ -91,8 +91,8 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
             (inside, if is_lookup || is_first_of_many { Tie::Near } else { tie })
         }
         _ if closers.ends_with(['"', '\'']) => {
-            let is_first = label.before().trim_end_matches(['"', '\'', '\\', ' ']).ends_with('(');
-            let callee = words(label.before()).last().filter(|_| is_first);
+            let is_first = label.before.trim_end_matches(['"', '\'', '\\', ' ']).ends_with('(');
+            let callee = words(label.before).last().filter(|_| is_first);
             let tie = match callee.map(|callee| STORES.has(callee)) {
                 Some(true) => Tie::Literal,
                 Some(false) => Tie::Loose,
@@ -137,11 +137,11 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     if let Some(value) = typed.and_then(|rest| string_at(label, rest)) {
         return label.judge(value, Tie::Literal);
     }
-    if !label.after().starts_with([' ', '\t']) {
+    if !label.after.starts_with([' ', '\t']) {
         return None;
     }
     let value = value_at(label, rest).filter(|value| !value.text.starts_with('-'))?;
-    let before = label.before().trim_start();
+    let before = label.before.trim_start();
     let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
     let is_whole_line = value.is_quoted && value.after(label.text).len() == 1;
     let is_directive = before.is_empty() && (is_keyword || is_whole_line);

@@ -44,7 +44,7 @@ fn tie(label: &Label, value: Value, place: Place, between: &str) -> Tie {
     let is_quotation = value.is_quoted
         && !label.name().contains(' ')
         && [" '", " \"", " “", "“", "「"].contains(&between)
-        && (label.before().ends_with(' ') || !label.name().is_ascii());
+        && (label.before.ends_with(' ') || !label.name().is_ascii());
     let is_invented = has_uppercase(word) && has_digit(word) && !is_identifier(word);
     match place {
         Place::Given if is_password => given_password(label, value, between),
@@ -82,27 +82,25 @@ fn given_password(label: &Label, value: Value, between: &str) -> Tie {
 
 /// `use … as the password`, or `… is my API key`.
 pub fn before(label: &Label) -> Option<Finding> {
-    let before = label.before();
-    let (head, between) =
-        [" as ", " is ", "作为", "是"].iter().find_map(|link| before.rsplit_once(link))?;
+    let before = line_behind(label.text, label.range.start, 24);
+    let link = [" as ", " is ", "作为", "是"].into_iter().find(|link| before.contains(link))?;
+    let (head, between) = before.rsplit_once(link)?;
     let is_determined =
         ["the ", "my ", "our ", "your "].iter().any(|word| between.starts_with(word));
-    let is_close = between.len() <= 20
-        && (is_determined || !between.starts_with(char::is_alphabetic) || !between.is_ascii());
-    let word = trailing(
-        line_behind(label.text, span(label.text, head.trim_end()).end, value::SAMPLE),
-        |byte| byte.is_ascii_graphic(),
-    );
+    let is_close =
+        is_determined || !between.starts_with(char::is_alphabetic) || !between.is_ascii();
+    let lead = line_behind(label.text, span(label.text, head).end, value::SAMPLE);
+    let word = trailing(lead.trim_end(), |byte| byte.is_ascii_graphic());
     let value = Value { text: word.trim_matches(['"', '\'', '`']), is_quoted: true };
-    let ends_clause = !label.after().starts_with(' ')
-        || CONTINUATIONS.has(leading(&label.after()[1..], is_alphanumeric))
-        || label.after().starts_with(" and ");
+    let ends_clause = !label.after.starts_with(' ')
+        || CONTINUATIONS.has(leading(&label.after[1..], is_alphanumeric))
+        || label.after.starts_with(" and ");
     (is_close && ends_clause && !is_hex(value.text)).then(|| label.judge(value, Tie::Beside))?
 }
 
 /// A key a few words before its label: `… is not a valid access token`.
 pub fn earlier(label: &Label) -> Option<Finding> {
-    let is_named = label.strength == Strength::Secret && label.before().ends_with(' ');
+    let is_named = label.strength == Strength::Secret && label.before.ends_with(' ');
     let before = is_named.then(|| line_behind(label.text, label.range.start, value::SAMPLE))?;
     let clause = before.split(' ').rev().take(WORDS).take_while(|word| !word.ends_with(['.', ';']));
     let mut words = clause

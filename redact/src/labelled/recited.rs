@@ -75,7 +75,7 @@ pub fn number(label: &Label) -> Option<Finding> {
 
 /// The twelve to twenty-four short words that restore a wallet.
 pub fn mnemonic(label: &Label) -> Option<Finding> {
-    let rest = label.after();
+    let rest = label.after;
     let rest = rest.strip_prefix(" is").unwrap_or(rest);
     let rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
     let start = offset(label.text, rest);

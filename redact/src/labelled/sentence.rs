@@ -8,7 +8,7 @@ use crate::value::{self, Value, past_fence};
 
 /// How many words beside a label are looked at.
 pub const WORDS: usize = 12;
-const CHINESE_LINKS: [&str; 10] = ["】", "是", "为", "為", "成", "：", "了", "用", "は", "＝"];
+const CHINESE_LINKS: [char; 10] = ['】', '是', '为', '為', '成', '：', '了', '用', 'は', '＝'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -24,7 +24,7 @@ pub enum Place {
 }
 
 pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
-    let mut rest = label.after();
+    let mut rest = label.after;
     if !rest.starts_with("'s ") {
         rest = rest.trim_start_matches(['*', '`', '"', '\'']);
     }
@@ -34,13 +34,17 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
         return words;
     }
     let is_heading = label.strength == Strength::Password
-        && label.before().trim_matches(['#', '*', ' ']).is_empty();
+        && label.before.trim_matches(['#', '*', ' ']).is_empty();
     while words.len() < WORDS {
         rest = skip_blanks(rest);
         if (place != Place::Next || is_heading) && is_alone_below(rest) {
             rest = past_fence(rest);
         }
         let Some((word, tail)) = next_word(label.text, rest) else { break };
+        // The label is said again, and the rest is read from there.
+        if matches!(place, Place::Linked | Place::Later) && word.text == label.name() {
+            break;
+        }
         words.push((word, place));
         (rest, place) = match tail.strip_prefix('.') {
             // What the sentence announced may stand on the next line.
@@ -56,7 +60,7 @@ fn place_after(label: &Label, place: Place, word: &str) -> Place {
     let is_link = LINKS.has(word)
         || [":", "=", "->", "→"].contains(&word)
         || (place == Place::Next && word.chars().all(|c| "-–—".contains(c)))
-        || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
+        || word.ends_with(CHINESE_LINKS);
     match place {
         Place::Next if word == "|" || (word == "," && label.strength == Strength::Secret) => place,
         Place::Next if word == "to" && !is_changed(label) => Place::Topic,
@@ -129,5 +133,5 @@ fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
 /// `change the password to …`, and not `send the password to …`.
 fn is_changed(label: &Label) -> bool {
     let verbs = ["set", "chang", "reset", "updat", "rotat", "switch"];
-    words(label.before()).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
+    words(label.before).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
 }

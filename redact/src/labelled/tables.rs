@@ -21,10 +21,7 @@ type Column = Option<(&'static str, Strength)>;
 /// If `label` heads a column: the secrets under each such heading. Gives the end of what was read.
 pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     let text = label.text;
-    let is_in_cell = |c: &char| c.is_alphanumeric() || DRESSING.contains(c) || "_-".contains(*c);
-    let right = line_ahead(text, label.range.end, 24).chars().find(|c| !is_in_cell(c));
-    let edge = right.or_else(|| label.before().chars().rfind(|c| !is_in_cell(c)));
-    let Some(separator) = edge.filter(|c| SEPARATORS.contains(c)) else { return 0 };
+    let Some(separator) = separator_beside(label) else { return 0 };
     let start = label.range.start - line_behind(text, label.range.start, LONGEST_HEADING).len();
     let heading = line_ahead(text, start, LONGEST_HEADING);
     let mut end = start + heading.len();
@@ -72,6 +69,17 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     end
 }
 
+/// The sign that ends the label's cell or, in the last column, opens it.
+fn separator_beside(label: &Label) -> Option<char> {
+    let is_edge = |c: &char| match c {
+        '_' | '-' | '\u{4e00}'..='\u{9fff}' => false,
+        _ => !c.is_alphanumeric() && !DRESSING.contains(c),
+    };
+    let right = line_ahead(label.after, 0, 24).chars().find(is_edge);
+    let edge = right.or_else(|| label.before.chars().rfind(is_edge))?;
+    SEPARATORS.contains(&edge).then_some(edge)
+}
+
 /// The heading of a table with secrets that may go on after `text`.
 pub fn last_heading(text: &str) -> Option<Range<usize>> {
     let has_secrets = |line: &&str| {
@@ -79,11 +87,18 @@ pub fn last_heading(text: &str) -> Option<Range<usize>> {
         let mut cells = line.split(separator).map(|cell| span(text, cell.trim_matches(DRESSING)));
         is_heading(line, separator) && cells.any(|cell| column(text, cell).is_some())
     };
-    let is_row = |line: &&str| line.trim().is_empty() || line.contains(SEPARATORS);
     // A row can look like a heading too, so the earliest is taken.
-    let rows = text.split_inclusive('\n').rev().take_while(is_row);
+    let rows = text.split_inclusive('\n').rev().take_while(|line| is_row(line));
     let heading = rows.map(str::trim_end).filter(has_secrets).last()?;
     Some(span(text, heading))
+}
+
+pub fn is_all_rows(text: &str) -> bool {
+    text.lines().all(is_row)
+}
+
+fn is_row(line: &str) -> bool {
+    line.trim().is_empty() || line.contains(SEPARATORS)
 }
 
 fn is_heading(line: &str, separator: char) -> bool {
