@@ -17,7 +17,7 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<R
     // Another URL inside this one is read in its own turn.
     let mut colons = memchr::memchr_iter(b':', window.as_bytes());
     let inner = colons.find(|at| window[*at..].starts_with("://"));
-    let rest = leading(&window[..inner.unwrap_or(window.len())], is_url);
+    let rest = long_leading(&window[..inner.unwrap_or(window.len())], is_url);
     let Some(account) = account(rest) else {
         found.extend(webhook(text, mark, rest));
         return None;
@@ -38,7 +38,7 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<R
 }
 
 fn is_url(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`')
+    byte.is_ascii_graphic() & (byte != b'"') & (byte != b'\'') & (byte != b'`')
 }
 
 /// What stands before the host's `@`. People leave `@`, `/` and `#` in passwords unescaped.
@@ -74,7 +74,7 @@ fn is_password(value: &str) -> bool {
 }
 
 fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
-    let (host, path) = rest.split_at(rest.find(['/', '\\'])?);
+    let (host, path) = rest.split_at(memchr::memchr2(b'/', b'\\', rest.as_bytes())?);
     let path =
         if path.starts_with('/') { Cow::from(path) } else { path.replace("\\/", "/").into() };
     let mut rows =

@@ -1,7 +1,5 @@
 //! A generated string with no label, which is how people answer "what is the token?".
 
-use std::ops::Range;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
@@ -23,16 +21,24 @@ const IN_SENTENCE_BITS: i32 = 40;
 
 /// Those that no finding in `known`, which are sorted and disjoint, covers.
 pub fn find(text: &str, known: &[Finding]) -> Vec<Finding> {
-    let mut found = Vec::new();
+    let mut found: Vec<Finding> = Vec::new();
     for run in runs::find(text.as_bytes(), SHORTEST, |byte| byte.is_ascii_graphic()) {
         let word = undressed(&text[run]);
         if word.len() > LONGEST || (evidence(word) < SET_APART_BITS && !is_syllables(word)) {
             continue;
         }
         let range = span(text, word);
-        let next = known.get(known.partition_point(|other| other.range.end <= range.start));
-        let is_known = next.is_some_and(|other| other.range.start < range.end);
-        if !is_known && is_generated(text, word) && !is_named(text, &range) {
+        let (earlier, later) =
+            known.split_at(known.partition_point(|other| other.range.end <= range.start));
+        if later.first().is_some_and(|next| next.range.start < range.end)
+            || !is_generated(text, word)
+        {
+            continue;
+        }
+        // A secret is not the name of the next one.
+        let end = |findings: &[Finding]| findings.last().map_or(0, |last| last.range.end);
+        let reach = (range.start - end(earlier).max(end(&found))).min(48);
+        if !is_named(line_behind(text, range.start, reach)) {
             found.push(Finding::credential("possible-secret", range));
         }
     }
@@ -194,10 +200,9 @@ fn spells_text(word: &str) -> bool {
     std::str::from_utf8(&bytes).is_ok_and(is_readable)
 }
 
-/// Whether the words before it say that it is an id or a digest, or it is some field's value.
-fn is_named(text: &str, range: &Range<usize>) -> bool {
-    let before =
-        line_behind(text, range.start, 48).trim_end_matches([' ', '\t', '`', '*', '"', '\'']);
+/// Whether the words `before` a string say that it is an id or a digest, or some field's value.
+fn is_named(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t', '`', '*', '"', '\'']);
     let last_words = Vec::from_iter(words(before));
     let is_id = last_words.iter().rev().take(3).any(|word| ID_NOUNS.has(word))
         || ["编号", "哈希", "摘要", "公钥", "签名"].iter().any(|noun| before.contains(noun));

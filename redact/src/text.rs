@@ -29,6 +29,14 @@ pub fn leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[..text.bytes().position(|byte| !keep(byte)).unwrap_or(text.len())]
 }
 
+/// Like [`leading`], and faster on a long start if `keep` has no branches.
+#[inline]
+pub fn long_leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
+    let is_kept = |block: &&[u8; 16]| block.iter().fold(true, |all, byte| all & keep(*byte));
+    let skipped = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_kept).count();
+    &text[..skipped + leading(&text[skipped..], &keep).len()]
+}
+
 /// The end of `text` for as long as `keep` holds, which it must for ASCII bytes only.
 pub fn trailing(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[text.bytes().rposition(|byte| !keep(byte)).map_or(0, |at| at + 1)..]

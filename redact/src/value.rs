@@ -113,9 +113,15 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
 
 /// The generated password at `at`, whose signs are its own and no syntax.
 pub fn drawn(text: &str, at: usize) -> Option<&str> {
-    let is_inside = |byte: u8| byte.is_ascii_graphic() && !b"\"'`\\".contains(&byte);
-    let word = Some(leading(ahead(text, at, SAMPLE - 8), is_inside)).filter(|it| it.len() >= 12)?;
-    if is_token(word) || evidence(word) < 0 {
+    let is_inside = |byte: u8| {
+        byte.is_ascii_graphic()
+            & (byte != b'"')
+            & (byte != b'\'')
+            & (byte != b'`')
+            & (byte != b'\\')
+    };
+    let word = long_leading(ahead(text, at, SAMPLE), is_inside);
+    if !(12..SAMPLE - 8).contains(&word.len()) || is_token(word) || evidence(word) < 0 {
         return None;
     }
     let is_end = |&(at, sign): &(usize, &str)| {
@@ -151,6 +157,9 @@ pub fn drawn(text: &str, at: usize) -> Option<&str> {
 /// The value that opens `rest`. A sign ends it only where syntax goes on, since passwords have signs.
 pub fn bare(rest: &str) -> &str {
     let is_end = |&(at, c): &(usize, char)| {
+        if c.is_ascii_alphanumeric() {
+            return false;
+        }
         let next = &rest[at + c.len_utf8()..];
         match c {
             '&' | ';' | ',' => opens_field(next),

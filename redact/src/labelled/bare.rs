@@ -24,8 +24,8 @@ pub fn judge<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Opt
     let rest = line_ahead(label.text, offset(label.text, value.text), SAMPLE);
     let lead = label.before.trim_start_matches([' ', '\t', '-', '#', '*', '>', '\u{feff}']);
     let line = Line {
-        rest: rest.split(" #").next().unwrap_or(rest).trim_end(),
-        is_opened: ["", "export ", "set ", "ENV ", "ARG "].contains(&lead),
+        rest: without_comment(rest).trim_end(),
+        is_opened: matches!(lead, "" | "export " | "set " | "ENV " | "ARG "),
         is_tight,
         is_variable: !has_lowercase(label.name()) && label.name().is_ascii(),
     };
@@ -44,12 +44,20 @@ pub fn judge<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Opt
     label.judge(value, line.tie(label, value)?)
 }
 
+fn without_comment(line: &str) -> &str {
+    let comment = memchr::memchr_iter(b'#', line.as_bytes()).find(|at| line[..*at].ends_with(' '));
+    &line[..comment.unwrap_or(line.len())]
+}
+
 impl Line<'_> {
     /// In an env file no sign ends a value.
     fn is_one_value(&self) -> bool {
-        let is_word = !self.rest.contains(|c: char| c.is_whitespace() || is_wide(c));
-        let is_whole = self.rest.len() + 8 < SAMPLE && !self.rest.contains("\\n");
-        self.is_opened && self.is_variable && self.is_tight && is_word && is_whole
+        self.is_opened
+            && self.is_variable
+            && self.is_tight
+            && self.rest.len() + 8 < SAMPLE
+            && !self.rest.contains(|c: char| c.is_whitespace() || is_wide(c))
+            && !self.rest.contains("\\n")
     }
 
     fn is_passphrase(&self, label: &Label) -> bool {

@@ -3,7 +3,7 @@
 use super::label::Label;
 use super::sentence::{Place, WORDS, words_after};
 use crate::Finding;
-use crate::judge::{Tie, is_identifier, is_password_like, is_plain_password};
+use crate::judge::{Tie, is_identifier, is_mixed, is_password_like, is_plain_password};
 use crate::randomness::{is_hex, is_uuid, oddness};
 use crate::rules::{CONTINUATIONS, Strength};
 use crate::text::*;
@@ -73,10 +73,12 @@ fn given_password(label: &Label, value: Value, between: &str) -> Tie {
         && word.len() >= 6
         && word.matches('-').count() != 1
         && is_plain_password(word);
-    match (value.is_quoted && !is_code) || is_plain {
-        true => Tie::Literal,
-        false if ends_clause && (is_digits(word) || oddness(word) >= 35) => Tie::Loose,
-        false => Tie::Beside,
+    if (value.is_quoted && !is_code) || is_plain {
+        Tie::Literal
+    } else if ends_clause && (is_digits(word) || is_mixed(word) || oddness(word) >= 35) {
+        Tie::Loose
+    } else {
+        Tie::Beside
     }
 }
 

@@ -35,15 +35,19 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
     }
     let is_heading = label.strength == Strength::Password
         && label.before.trim_matches(['#', '*', ' ']).is_empty();
+    let mut is_repeated = false;
     while words.len() < WORDS {
         rest = skip_blanks(rest);
         if (place != Place::Next || is_heading) && is_alone_below(rest) {
             rest = past_fence(rest);
         }
         let Some((word, tail)) = next_word(label.text, rest) else { break };
-        // The label is said again, and the rest is read from there.
-        if matches!(place, Place::Linked | Place::Later) && word.text == label.name() {
-            break;
+        // The rest is read from the label that is said again, but for `password for the password app`.
+        if word.text == label.name() {
+            if is_repeated || matches!(place, Place::Linked | Place::Later) {
+                break;
+            }
+            is_repeated = true;
         }
         words.push((word, place));
         (rest, place) = match tail.strip_prefix('.') {
@@ -87,7 +91,7 @@ fn turns_away(word: &str) -> bool {
     }
     word.chars().count() > 8
         || word.contains(['，', '、', '。'])
-        || CHINESE_TOPICS.split('|').any(|topic| word.contains(topic))
+        || CHINESE_TOPICS.iter().any(|topic| word.contains(topic))
 }
 
 fn ends_sentence(word: &str, tail: &str) -> bool {
@@ -112,22 +116,26 @@ fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
         _ if wide > 0 => wide,
         ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, offset(text, rest)).is_none() => 1,
         _ if rest.starts_with("'s ") => 2,
-        _ => {
-            let emphasised = rest.strip_prefix("**");
-            let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
-            if !word.is_quoted && (emphasised.is_some() || !is_password_like(word.text)) {
-                let marks: &[char] = if emphasised.is_some() { &['*', ':'] } else { &[':'] };
-                word.text = word.text.trim_end_matches(marks);
-            }
-            let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
-            return Some((
-                word,
-                tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】']),
-            ));
-        }
+        _ => return ordinary_word(text, rest),
     };
     let (word, tail) = rest.split_at(length);
     Some((Value { text: word, is_quoted: false }, tail))
+}
+
+/// A word or a quotation without its emphasis and its colon, and what follows it.
+fn ordinary_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
+    // Stars that nothing closes are a password's own.
+    let emphasised = rest
+        .strip_prefix("**")
+        .filter(|it| line_ahead(text, offset(text, it), value::SAMPLE).contains("**"));
+    let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
+    if !word.is_quoted && emphasised.is_some() {
+        word.text = word.text.trim_end_matches(['*', ':']);
+    } else if !word.is_quoted && word.text.ends_with(':') && !is_password_like(word.text) {
+        word.text = word.text.trim_end_matches(':');
+    }
+    let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
+    Some((word, tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】'])))
 }
 
 /// `change the password to …`, and not `send the password to …`.

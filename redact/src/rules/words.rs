@@ -117,7 +117,28 @@ pub static CONTINUATIONS: Words = Words::new(
 );
 
 /// After a Chinese label, these turn the sentence to something else than its value.
-pub const CHINESE_TOPICS: &str = "字段|长度|框|规则|类型|策略|加密|格式|算法|方式|接口|页面|模块|功能|文件|变量|参数|有效期|桶|管理器";
+pub const CHINESE_TOPICS: &[&str] = &[
+    "字段",
+    "长度",
+    "框",
+    "规则",
+    "类型",
+    "策略",
+    "加密",
+    "格式",
+    "算法",
+    "方式",
+    "接口",
+    "页面",
+    "模块",
+    "功能",
+    "文件",
+    "变量",
+    "参数",
+    "有效期",
+    "桶",
+    "管理器",
+];
 
 /// What comes right before a value in a sentence.
 pub static LINKS: Words =
