@@ -48,7 +48,9 @@ fn account(rest: &str) -> Option<&str> {
     let port = leading(password, |byte| byte.is_ascii_digit());
     let is_port = password[port.len()..].starts_with(['/', '?', ',', ')', '>']) && !port.is_empty();
     let is_variable_port = password.starts_with(['$', '{']) && password.contains('/');
-    if user.contains(['/', '?', '#', '[', ',']) || is_port || is_variable_port {
+    // Only LDAP has commas in a user's name, as in `cn=admin,dc=shop`.
+    let is_list = user.contains(',') && !user.contains(",dc=");
+    if user.contains(['/', '?', '#', '[']) || is_list || is_port || is_variable_port {
         return None;
     }
     // The host ends at the first slash after a name that could be one.

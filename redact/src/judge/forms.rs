@@ -1,7 +1,7 @@
 //! The forms that secrets have, from a chosen word to a generated key.
 
 use super::{Tie, is_identifier, is_secret};
-use crate::randomness::{is_hex, is_key_like, is_random, is_scrambled, oddness};
+use crate::randomness::{is_hex, is_key_like, is_random, is_scrambled, is_uuid, oddness};
 use crate::rules::*;
 use crate::text::*;
 
@@ -132,6 +132,16 @@ pub fn is_number(value: &str, least: usize) -> bool {
 /// Only the characters of hex, base64 and their URL forms.
 pub fn is_token(value: &str) -> bool {
     value.bytes().all(|byte| is_name(byte) || b"+/=.%~".contains(&byte))
+}
+
+/// A UUID, or a long generated run with at most a prefix or an id beside it, as in `12/34:<hex>`.
+pub fn is_long_key(value: &str) -> bool {
+    let is_key = |part: &str| is_generated(part, 16) && has_long_run(part);
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    value.split(':').all(is_token)
+        && (is_uuid(value)
+            || is_key(value)
+            || runs.any(|run| run.len() >= 20 && run.len() * 5 >= value.len() * 2 && is_key(run)))
 }
 
 /// A key is generated throughout, unlike `npm-linux-<hash>`.

@@ -67,6 +67,7 @@ fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
                 || is_number(value, 6)
         }
         (Strength::Secret, Tie::Literal) => value.len() >= 6 && is_chosen(value),
+        (Strength::NamedKey | Strength::Service, Tie::Loose | Tie::Literal) => is_long_key(value),
         (Strength::Secret | Strength::Token, Tie::Beside) => {
             is_generated(value, 16) || is_strong(value)
         }
@@ -75,9 +76,11 @@ fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
         }
         (Strength::Token, Tie::Literal) if value.len() >= 12 && is_key_like(value) => true,
         (Strength::Token, _) => {
-            is_short_token(value) || (is_token(value) && is_generated(value, 16))
+            is_short_token(value)
+                || (is_token(value) && is_generated(value, 16))
+                || is_long_key(value)
         }
-        (Strength::Key, _) => {
+        (Strength::NamedKey | Strength::Service | Strength::Key, _) => {
             is_token(value) && is_generated(value, 16) && !is_uuid(value) && has_long_run(value)
         }
     }

@@ -1,10 +1,11 @@
-//! What a name says about its value.
+//! A label in its text, which judges the values that readers find for it.
 
 use std::ops::Range;
 
+use super::head::{Head, is_variable};
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
-use crate::rules::*;
+use crate::rules::{SECRET_NOUNS, Strength};
 use crate::text::*;
 use crate::value::Value;
 
@@ -51,72 +52,13 @@ impl<'a> Label<'a> {
     }
 
     pub fn of_name(text: &'a str, range: Range<usize>) -> Option<Label<'a>> {
-        let name = &text[range.clone()];
-        // The last word that is a label, the word before it, and whether any other follows it.
-        let (mut head, mut is_followed, mut previous) = (None, false, "");
-        for word in words(name) {
-            if let Some((glued, kind, strength)) = head_word(word) {
-                let qualifier = if glued.is_empty() { previous } else { glued };
-                (head, is_followed) =
-                    (Some((qualifier, &word[glued.len()..], kind, strength)), false);
-            } else if let Some((qualifier, _, kind, _)) = head {
-                let is_secret_id = word.eq_ignore_ascii_case("id")
-                    && (kind == "session"
-                        || kind == "secret"
-                        || qualifier.eq_ignore_ascii_case("access"));
-                if DESCRIPTIVE_SUFFIXES.has(word) && !is_secret_id {
-                    head = None;
-                }
-                is_followed |= !is_digits(word) && !NEUTRAL_SUFFIXES.has(word);
-            }
-            previous = word;
+        let mut head = Head::of(&text[range.clone()])?;
+        if head.qualifier.is_empty() && text[..range.start].ends_with(' ') {
+            head.qualifier = trailing(behind(text, range.start - 1, 16), is_alphanumeric);
         }
-        let (mut qualifier, word, kind, strength) = head?;
-        if qualifier.is_empty() && text[..range.start].ends_with(' ') {
-            qualifier = trailing(behind(text, range.start - 1, 16), is_alphanumeric);
-        }
-        let is_variable = name.contains('_') && !has_lowercase(name);
-        let is_qualifiable =
-            ["key", "token", "pass", "pw"].iter().any(|w| word.eq_ignore_ascii_case(w));
-        let follows_user = || words(behind(text, range.start, 32)).any(|word| USERS.has(word));
-        let strength = match strength {
-            Strength::Number | Strength::Mnemonic | Strength::Login | Strength::Code
-                if is_followed =>
-            {
-                return None;
-            }
-            Strength::Password | Strength::Secret if is_followed => Strength::Token,
-            Strength::Password if SCREEN_QUALIFIERS.has(qualifier) && name.len() > word.len() => {
-                Strength::Token
-            }
-            Strength::Password => strength,
-            _ if HARMLESS_QUALIFIERS.has(qualifier) && kind != "phone" => return None,
-            _ if is_followed && is_qualifiable && STRONG_QUALIFIERS.has(qualifier) => {
-                Strength::Token
-            }
-            _ if is_followed => Strength::Key,
-            Strength::Key
-                if is_variable
-                    && kind == "key"
-                    && !(is_qualifiable && STRONG_QUALIFIERS.has(qualifier)) =>
-            {
-                Strength::Token
-            }
-            _ if !is_qualifiable => strength,
-            _ if kind == "password"
-                && (is_variable
-                    || STRONG_QUALIFIERS.has(qualifier)
-                    || ACCOUNTS.has(qualifier)
-                    || follows_user()) =>
-            {
-                Strength::Password
-            }
-            _ if STRONG_QUALIFIERS.has(qualifier) => Strength::Secret,
-            _ => strength,
-        };
-        let kind =
-            if kind == "key" && qualifier.eq_ignore_ascii_case("api") { "api-key" } else { kind };
-        Some(Label::new(text, range, kind, strength))
+        let strength = head.strength_in(&text[range.clone()], behind(text, range.start, 32))?;
+        let is_api_key = head.kind == "key" && head.qualifier.eq_ignore_ascii_case("api");
+        Some(Label::new(text, range, if is_api_key { "api-key" } else { head.kind }, strength))
     }
 
     pub fn name(&self) -> &'a str {
@@ -124,13 +66,12 @@ impl<'a> Label<'a> {
     }
 
     pub fn is_weak(&self) -> bool {
-        matches!(self.strength, Strength::Key | Strength::Token)
+        matches!(self.strength, Strength::Key | Strength::NamedKey | Strength::Token)
     }
 
     /// The finding for `value`, if it is a secret when it is tied so to this label.
     pub fn judge(&self, value: Value, tie: Tie) -> Option<Finding> {
-        let is_variable = self.name().contains('_') && !has_lowercase(self.name());
-        let tie = if tie == Tie::Literal && is_variable { Tie::Setting } else { tie };
+        let tie = if tie == Tie::Literal && is_variable(self.name()) { Tie::Setting } else { tie };
         (is_secret(value.sample(), self.strength, tie) && !self.is_echoed_by(value.sample()))
             .then(|| Finding::credential(self.kind, value.range(self.text)))
     }
@@ -142,20 +83,4 @@ impl<'a> Label<'a> {
             && words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
             && words(value).all(is_in_name)
     }
-}
-
-/// If `word` is a label: what is glued before it, as in `PGPASSWORD`, its kind and its strength.
-fn head_word(word: &str) -> Option<(&str, &'static str, Strength)> {
-    let lookup = |word| HEADS.iter().find(|(heads, ..)| heads.has(word));
-    if let Some((_, kind, strength)) = lookup(word) {
-        return Some(("", kind, *strength));
-    }
-    let ending = ["password", "passwd", "pwd", "secret", "token", "key", "pass"]
-        .into_iter()
-        .find(|ending| ends_folded(word, ending))?;
-    let glued = &word[..word.len() - ending.len()];
-    // Not `monkey` or `bypass`.
-    let is_label =
-        !["key", "pass"].contains(&ending) || STRONG_QUALIFIERS.has(glued) || ACCOUNTS.has(glued);
-    lookup(ending).filter(|_| is_label).map(|(_, kind, strength)| (glued, *kind, *strength))
 }

@@ -3,6 +3,7 @@
 mod assignment;
 mod bare;
 mod blocks;
+mod head;
 mod label;
 mod placed;
 mod prose;
@@ -54,6 +55,7 @@ impl Labels {
             Strength::Number => found.extend(recited::number(label)),
             Strength::Mnemonic => found.extend(recited::mnemonic(label)),
             Strength::Login => found.extend(recited::login(label)),
+            Strength::Service => _ = assignment::read(label, found),
             _ => {
                 if blocks::cookies(label, found) {
                     return;

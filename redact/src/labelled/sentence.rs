@@ -33,8 +33,7 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
     if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
         return words;
     }
-    let is_heading = label.strength == Strength::Password
-        && label.before.trim_matches(['#', '*', ' ']).is_empty();
+    let is_heading = is_heading(label);
     let mut is_repeated = false;
     while words.len() < WORDS {
         rest = skip_blanks(rest);
@@ -58,6 +57,16 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
         };
     }
     words
+}
+
+/// `## Password` or `API key`, with the value on the line below.
+fn is_heading(label: &Label) -> bool {
+    let lead = label.before.trim_matches(['#', '*', ' ']);
+    match label.strength {
+        Strength::Password => lead.is_empty(),
+        Strength::Secret => lead.bytes().all(is_alphanumeric),
+        _ => false,
+    }
 }
 
 fn place_after(label: &Label, place: Place, word: &str) -> Place {

@@ -42,6 +42,7 @@ pub const WEBHOOKS: &[(&str, &str)] = &[
     (".logic.azure.com:443", "&sig="),
     (".infura.io", "/v3/"),
     (".alchemy.com", "/v2/"),
+    (".alchemyapi.io", "/v2/"),
     (".quiknode.pro", "/"),
     // Mattermost, Rocket.Chat, n8n and others that run on any host.
     ("", "/hooks/"),
@@ -59,6 +60,10 @@ pub enum Strength {
     Secret,
     /// A value with digits or signs among its letters: `token`, `pass`.
     Token,
+    /// A long generated value, even a UUID or a digest: `snyk_key`.
+    NamedKey,
+    /// The same, but only where syntax assigns it: `algolia`, `weather_api`.
+    Service,
     /// A long generated value that is no UUID: `key`, `session`.
     Key,
     /// The second of `user / password`: `login`.
@@ -73,12 +78,12 @@ pub enum Strength {
 
 /// Each name with one of these in it is split into words and looked up in [`HEADS`].
 pub const LABEL_STEMS: &str = "pass|pwd|pw=|pw:|pw |psw|psk|secret|token|key|auth|cred|bearer|basic|\
-    cookie|sess|sid=|sid:|sig=|signature=|salt|pepper|jwt|hmac|_pat|sk=|sk:|sk =|sk：|sk是|sk为|ak是|ak为|ak=|ak:|ak：|\
+    cookie|sess|sid=|sid:|sig=|signature=|salt|pepper|jwt|hmac|_pat|pat=|pat:|api =|api=|api:|api\"|sk=|sk:|sk =|sk：|sk是|sk为|ak是|ak为|ak=|ak:|ak：|\
     login|pin |pin:|pin=|pin\"|pin码|pin_|otp|cvv|cvc|mnemonic|phone|mobile|tel:|tel\"|tel=|tel |\
     fax|whatsapp|ssn|aadhaar|nino";
 
 /// The last word of a name, the kind that it gives, and its strength without a qualifier.
-pub static HEADS: [(Words, &str, Strength); 13] = {
+pub static HEADS: [(Words, &str, Strength); 14] = {
     use Strength::*;
     [
         (
@@ -96,7 +101,7 @@ pub static HEADS: [(Words, &str, Strength); 13] = {
         (Words::new("token bearer jwt pat sk"), "token", Token),
         (Words::new("auth authentication credential credentials cred creds"), "credential", Token),
         (
-            Words::new("key keys tokens secrets ak salt pepper hmac sig signature otp totp"),
+            Words::new("key keys skey tokens secrets ak salt pepper hmac sig signature otp totp"),
             "key",
             Key,
         ),
@@ -105,6 +110,7 @@ pub static HEADS: [(Words, &str, Strength); 13] = {
             "session",
             Key,
         ),
+        (Words::new("api"), "api-key", Service),
         (Words::new("login"), "password", Login),
         (Words::new("pin cvv cvc"), "pin", Code),
         (Words::new("mnemonic"), "seed-phrase", Mnemonic),
@@ -112,6 +118,11 @@ pub static HEADS: [(Words, &str, Strength); 13] = {
         (Words::new("ssn passport aadhaar nino"), "national-id", Number),
     ]
 };
+
+/// Issuers whose keys have no prefix, so that people file them under the issuer's name.
+const SERVICES: &str = "ai21|algolia|asana|assemblyai|beamer|clarifai|cloudflare|cohere|datadog|deepgram|\
+    fastly|heroku|honeycomb|honeycomb_team|honeycomb-team|launchdarkly|mailjet|mistral|mixpanel|newrelic|\
+    openweather|openweathermap|pagerduty|postmark|snyk|splunk|splunk.hec|splunk_hec|zendesk";
 
 /// Labels that are not names.
 pub const PHRASES: &[(&str, &str, Strength)] = &[
@@ -127,8 +138,17 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ("?code=|&code=|, response=", "token", Strength::Key),
     ("snmp-server community|rocommunity", "password", Strength::Password),
     ("access code|activation code|recovery code|backup code", "password", Strength::Token),
-    ("api_hash|sonar.login|cc_test_reporter_id|jenkins-crumb", "key", Strength::Key),
-    ("seed phrase|recovery phrase|助记词", "seed-phrase", Strength::Mnemonic),
+    (
+        "api_hash|sonar.login|sonarlogin|cc_test_reporter_id|jenkins-crumb",
+        "key",
+        Strength::NamedKey,
+    ),
+    (SERVICES, "api-key", Strength::Service),
+    (
+        "seed phrase|seed_phrase|seedphrase|recovery phrase|助记词",
+        "seed-phrase",
+        Strength::Mnemonic,
+    ),
     ("tél|电话|電話|手机|手機|联系方式|call me|text me|reach me", "phone", Strength::Number),
     (
         "护照|social security|social insurance|national insurance|national id|ni number",
@@ -185,6 +205,8 @@ pub const COMMANDS: &[Command] = &[
     command("lftp", &["-u"], Flag::Pair(',')),
     command("htpasswd", &["-b", "-bc", "-cb", "-nb", "-bB", "-Bb", "-nbB", "-Bbn"], Flag::Last),
     command("net user", &[""], Flag::Last),
+    command("net use", &["/user:"], Flag::Last),
+    command("schtasks", &["/rp", "/RP"], Flag::Value),
     command("freerdp|xfreerdp", &["/p:"], Flag::Glued),
     command("psexec|psexec.exe|psexec64|psexec64.exe", &["-p"], Flag::Value),
     command("codecov|doctl", &["-t"], Flag::Value),
@@ -217,6 +239,8 @@ pub const CALLS: &[Call] = &[
     call("login(|authenticate(|authenticator(|signin(|wifi.begin(", 2, Strength::Password),
     call("getconnection(|mysql_connect(|mysqli_connect(|new mysqli(", 3, Strength::Password),
     call("new pdo(|new sequelize(|directoryentry(", 3, Strength::Password),
+    call("dbi->connect(|dbi.connect(", 3, Strength::Password),
+    call("credential]::new(", 2, Strength::Password),
     call("jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(|createhmac(", 2, Strength::Secret),
     call("aes.encrypt(|aes.decrypt(", 2, Strength::Secret),
     call("hmac.new(|hmac256(|fernet(|aes.new(|secretkeyspec(|cookieparser(", 1, Strength::Secret),

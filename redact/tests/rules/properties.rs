@@ -113,7 +113,7 @@ fn what_an_uncovered_secret_uncovers_is_masked_too() {
 /// Each looks like the name of a field, which would hide the next until it is masked itself.
 #[test]
 fn a_chain_of_secrets_does_not_swallow_the_text_after_it() {
-    let secret = case::generate("alnum", 40, &mut Rng::with_seed(1));
+    let secret = case::generate("alnum", 23, &mut Rng::with_seed(1));
     let text = format!("token: {}\nThe end.", format!("{secret}token: ").repeat(30));
     assert_eq!(redact(&text, &[]), format!("token: {}\nThe end.", "[REDACTED] ".repeat(30)));
 }
