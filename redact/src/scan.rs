@@ -58,6 +58,7 @@ fn read_triggers(text: &str, found: &mut Vec<Finding>) -> Vec<Range<usize>> {
                     found.extend(addresses::at_sign(text, word));
                 }
             }
+            Trigger::Bundler => found.extend(labelled::bundler_login(text, word)),
             Trigger::TerraformResult => found.extend(labelled::terraform_result(text, word)),
             Trigger::WebKey if word.start < web_key_end => {}
             Trigger::WebKey => web_key_end = private_keys::web_key(text, web_key_end, word, found),

@@ -60,15 +60,17 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
         let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
         let mut at = (core.start - lead.len()).max(tried);
         while at + CORE / 2 < core.end {
-            let starts = (is_alphanumeric(bytes[at]) || bytes[at] == b'$') && starts_word(text, at);
-            match starts.then(|| token_at(text, at)).flatten() {
-                Some(token) => {
-                    at = token.range.end;
-                    let partner = partner(text, &token);
-                    found.push(token);
-                    found.extend(partner);
-                }
-                None => at += 1,
+            let can_start = is_name(bytes[at]) || matches!(bytes[at], b'$' | b'~' | b'.');
+            if can_start
+                && starts_word(text, at)
+                && let Some(token) = token_at(text, at)
+            {
+                at = token.range.end;
+                let partner = partner(text, &token);
+                found.push(token);
+                found.extend(partner);
+            } else {
+                at += 1;
             }
         }
         tried = at;

@@ -18,6 +18,7 @@ pub enum Trigger {
     Url,
     EscapedAtSign,
     Manifest,
+    Bundler,
     TerraformResult,
     WebKey,
 }
@@ -28,7 +29,8 @@ static TRIGGERS: LazyLock<Search<Trigger>> = LazyLock::new(|| {
         all.extend(words.split('|').map(|word| (word, trigger)));
     };
     add("%40", Trigger::EscapedAtSign);
-    add("kind: secret", Trigger::Manifest);
+    add("kind: secret|kind: \"secret|kind: 'secret", Trigger::Manifest);
+    add("bundle_", Trigger::Bundler);
     add("\"result\":", Trigger::TerraformResult);
     add("\"kty\"", Trigger::WebKey);
     add(rules::LABEL_STEMS, Trigger::Label);

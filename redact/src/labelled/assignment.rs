@@ -10,9 +10,10 @@ use crate::text::*;
 use crate::value::{self, Value, opening};
 
 /// Only a string after one of these is a literal.
-const OF_EXPRESSIONS: [&str; 9] = ["||=", "??=", "===", "!==", "==", "!=", "||", "??", "<-"];
+const OF_EXPRESSIONS: [&str; 10] = ["||=", "??=", "===", "!==", ".=", "==", "!=", "||", "??", "<-"];
 /// Longer ones first. `:-` is the default of a shell variable.
-const OF_SETTINGS: [&str; 10] = ["=>", ":=", "?=", ":-", "=", ":", "：", "＝", "%3D", "%3A"];
+const OF_SETTINGS: [&str; 12] =
+    [":::=", "::=", "=>", ":=", "?=", ":-", "=", ":", "：", "＝", "%3D", "%3A"];
 
 /// Finds the value that syntax gives to `label`. False if the text is not syntax, and may be prose.
 pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
@@ -20,28 +21,33 @@ pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
     let closers = closers(after);
     let rest = skip_blanks(&after[closers.len()..]);
     let count = found.len();
-    // A file's name in grep's output, or the user in a URL.
-    let folder = label.before.strip_suffix('/');
-    let is_located = after.starts_with(':')
-        && !folder.is_some_and(follows_field)
-        && folder.is_some_and(|path| path.ends_with(|c: char| c.is_ascii_graphic()) && path != "/");
     // A generated password may start with what would make a longer operator.
     let is_drawn = |rest: &str| value::drawn(label.text, offset(label.text, rest)).is_some();
     if let Some(value) = after.strip_prefix('=').filter(|value| is_drawn(value)) {
-        assigned(label, value, ("=", true), found);
+        assigned(label, value, "=", true, found);
         return true;
-    } else if is_located || rest.starts_with("::") || rest.starts_with("://") {
-        return true;
-    } else if let Some(operator) =
-        OF_EXPRESSIONS.iter().chain(&OF_SETTINGS).find(|operator| rest.starts_with(**operator))
-    {
-        let is_tight = rest.len() == after.len();
-        assigned(label, &rest[operator.len()..], (operator, is_tight), found);
-        let is_sentence = [":", "："].contains(operator) && !closers.contains(['"', '\'']);
-        return found.len() > count || !is_sentence;
     }
-    found.extend(placed::find(label, closers, rest));
-    found.len() > count
+    let is_path = rest.starts_with("::") && !rest.trim_start_matches(':').starts_with("= ");
+    if is_path || rest.starts_with("://") || is_located(label) {
+        return true;
+    }
+    let mut operators = OF_EXPRESSIONS.into_iter().chain(OF_SETTINGS);
+    let Some(operator) = operators.find(|operator| strip_folded(rest, operator).is_some()) else {
+        found.extend(placed::find(label, closers, rest));
+        return found.len() > count;
+    };
+    assigned(label, &rest[operator.len()..], operator, rest.len() == after.len(), found);
+    let is_sentence = [":", "："].contains(&operator) && !closers.contains(['"', '\'']);
+    found.len() > count || !is_sentence
+}
+
+/// Whether the label is a file's name in grep's output, or the user in a URL.
+fn is_located(label: &Label) -> bool {
+    let Some(folder) = label.before.strip_suffix('/') else { return false };
+    label.after.starts_with(':')
+        && folder.ends_with(|c: char| c.is_ascii_graphic())
+        && folder != "/"
+        && !follows_field(folder)
 }
 
 /// Whether the text ends as in `ID:admin`, which is no folder.
@@ -67,12 +73,7 @@ pub fn string_at<'a>(label: &Label<'a>, rest: &str) -> Option<Value<'a>> {
     opening(rest).and_then(|_| value_at(label, rest)).filter(|value| value.is_quoted)
 }
 
-fn assigned(
-    label: &Label,
-    rest: &str,
-    (operator, is_tight): (&str, bool),
-    found: &mut Vec<Finding>,
-) {
+fn assigned(label: &Label, rest: &str, operator: &str, is_tight: bool, found: &mut Vec<Finding>) {
     let is_tight = is_tight && skip_blanks(rest).len() == rest.len();
     let rest = skip_blanks(rest.strip_prefix("** ").unwrap_or(rest));
     // A YAML anchor or tag.

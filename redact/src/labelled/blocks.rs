@@ -1,12 +1,12 @@
-//! Values whose label is far from them: cookie headers, SQL rows, Kubernetes and Terraform.
+//! Values whose label is far from them: cookie headers, SQL rows, Bundler and Terraform state.
 
 use std::ops::Range;
 
 use super::label::Label;
 use crate::Finding;
-use crate::judge::{Tie, is_secret};
+use crate::judge::{Tie, is_placeholder, is_reference, is_secret};
 use crate::randomness::is_random;
-use crate::rules::Strength;
+use crate::rules::{LONG_DOMAINS, Strength};
 use crate::text::*;
 use crate::value;
 
@@ -66,30 +66,18 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
     None
 }
 
-/// Every value under `data` or `stringData` in the YAML document that says `kind: Secret` at
-/// `mark`. It starts at `from` or later. Gives its end.
-pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {
-    if !text[mark.end..].starts_with(['\r', '\n']) {
-        return from;
+/// Bundler keeps the login for a gem server under its host: `BUNDLE_GEMS__SHOP__COM=user:password`.
+pub fn bundler_login(text: &str, prefix: Range<usize>) -> Option<Finding> {
+    let host = leading(ahead(text, prefix.end, 64), is_name);
+    let (_, domain) = host.rsplit_once("__")?;
+    if !LONG_DOMAINS.has(domain) && domain.len() != 2 {
+        return None;
     }
-    let start = text[from..mark.start].rfind("\n---").map_or(from, |at| from + at);
-    let end = text[mark.end..].find("\n---").map_or(text.len(), |at| mark.end + at);
-    let depth = line_behind(text, mark.start, LONGEST_ROW).len();
-    let mut is_inside = false;
-    for line in text[start..end].lines().filter(|line| !line.trim().is_empty()) {
-        let entry = line.trim();
-        if offset(line, entry) <= depth {
-            is_inside = offset(line, entry) == depth && ["data:", "stringData:"].contains(&entry);
-        } else if let Some((_, rest)) =
-            entry.split_once(": ").filter(|_| is_inside && !entry.starts_with('#'))
-        {
-            let value = value::read(text, offset(text, skip_blanks(rest)));
-            let secret =
-                value.filter(|value| is_secret(value.sample(), Strength::Password, Tie::Loose));
-            found.extend(secret.map(|value| Finding::credential("secret", value.range(text))));
-        }
-    }
-    end
+    let rest = skip_blanks(&text[prefix.end + host.len()..]).strip_prefix(['=', ':'])?;
+    let value = value::read(text, offset(text, skip_blanks(rest)))?;
+    let password = value.sample().split_once(':').map_or(value.sample(), |(_, password)| password);
+    (password.len() >= 6 && !is_placeholder(password) && !is_reference(password))
+        .then(|| Finding::credential("password", value.range(text)))
 }
 
 /// What `random_password` made, in a state file. Its sorted neighbours tell it from other results.

@@ -5,6 +5,7 @@ mod bare;
 mod blocks;
 mod head;
 mod label;
+mod manifest;
 mod placed;
 mod prose;
 mod recited;
@@ -13,8 +14,9 @@ mod tables;
 
 use std::ops::Range;
 
-pub use self::blocks::{manifest, terraform_result};
+pub use self::blocks::{bundler_login, terraform_result};
 use self::label::Label;
+pub use self::manifest::manifest;
 pub use self::tables::{is_all_rows, last_heading};
 use crate::Finding;
 use crate::rules::Strength;

@@ -139,7 +139,7 @@ pub const PHRASES: &[(&str, &str, Strength)] = &[
     ("snmp-server community|rocommunity", "password", Strength::Password),
     ("access code|activation code|recovery code|backup code", "password", Strength::Token),
     (
-        "api_hash|sonar.login|sonarlogin|cc_test_reporter_id|jenkins-crumb",
+        "api_hash|sonar.login|sonar_login|sonarlogin|cc_test_reporter_id|jenkins-crumb",
         "key",
         Strength::NamedKey,
     ),
@@ -236,7 +236,7 @@ const fn call(names: &'static str, place: usize, strength: Strength) -> Call {
 pub const CALLS: &[Call] = &[
     call("basicauth(|basic_auth(|digestauth(|.auth(|auth=(|auth = (", 2, Strength::Password),
     call("credential(|credentials(|passwordauthentication(|authprovider(", 2, Strength::Password),
-    call("login(|authenticate(|authenticator(|signin(|wifi.begin(", 2, Strength::Password),
+    call("login(|log_in(|authenticate(|authenticator(|signin(|wifi.begin(", 2, Strength::Password),
     call("getconnection(|mysql_connect(|mysqli_connect(|new mysqli(", 3, Strength::Password),
     call("new pdo(|new sequelize(|directoryentry(", 3, Strength::Password),
     call("dbi->connect(|dbi.connect(", 3, Strength::Password),
