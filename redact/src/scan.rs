@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::labelled::{self, Labels};
-use crate::triggers::{self, Trigger};
+use crate::triggers::{self, Place, Trigger};
 use crate::{Finding, MASK, addresses, alone, commands, known, numbers, private_keys, tokens};
 
 /// After this many triggers with no secret and no room for one between them, the text is a list of
-/// such words. Each of them would read its neighbours again, so only the last is read.
+/// such words. Each of them would read its neighbours again, so only the last few are read.
 const LIST: usize = 16;
 
 /// The findings of every rule, sorted and disjoint. The most exact rules go first, to name the kind.
@@ -35,9 +35,8 @@ fn read_triggers(text: &str, found: &mut Vec<Finding>) -> Vec<Range<usize>> {
     // Where the last finding, manifest and web key ended: nothing inside them is read twice.
     let (mut covered, mut manifest_end, mut web_key_end) = (0..0, 0, 0);
     let mut accounts: Vec<Range<usize>> = Vec::new();
-    let (mut all, mut listed) = (triggers::find(text).peekable(), 0);
-    while let Some((word, trigger)) = all.next() {
-        let is_listed = all.peek().is_some_and(|(next, _)| !triggers::has_room(text, &word, next));
+    let mut listed = 0;
+    for Place { word, trigger, is_listed } in triggers::find(text) {
         listed = if is_listed { listed + 1 } else { 0 };
         if listed > LIST || covered.contains(&word.start) {
             continue;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use crate::rules::{self, Call, Command, Strength};
 use crate::search::Search;
-use crate::text::{ahead, leading, trailing};
+use crate::text::{leading, trailing};
+use crate::value;
 
 #[derive(Clone, Copy)]
 pub enum Trigger {
@@ -42,26 +43,44 @@ static TRIGGERS: LazyLock<Search<Trigger>> = LazyLock::new(|| {
     Search::new(all)
 });
 
-/// In the order of their starts.
-pub fn find(text: &str) -> impl Iterator<Item = (Range<usize>, Trigger)> {
-    TRIGGERS.find(text)
+pub struct Place {
+    pub word: Range<usize>,
+    pub trigger: Trigger,
+    /// Whether the next few follow it with no room for a value between any two.
+    pub is_listed: bool,
 }
 
-/// Whether more than the rest of their names, a few signs and a very short word part the two.
-pub fn has_room(text: &str, word: &Range<usize>, next: &Range<usize>) -> bool {
-    let is_letter = |byte: u8| byte.is_ascii_alphabetic();
-    let Some(mut gap) = text.get(word.end..next.start) else { return false };
+/// In the order of their starts.
+pub fn find(text: &str) -> Vec<Place> {
+    // More than one, since a value can hold a trigger itself: `password=secret_key1`.
+    const FEW: usize = 3;
+    let place = |(word, trigger)| Place { word, trigger, is_listed: false };
+    let mut places = Vec::from_iter(TRIGGERS.find(text).map(place));
+    let mut followers = 0;
+    for next in (1..places.len()).rev() {
+        let is_close = !has_room(text, &places[next - 1].word, &places[next].word);
+        followers = if is_close { followers + 1 } else { 0 };
+        places[next - 1].is_listed = followers >= FEW;
+    }
+    places
+}
+
+/// Whether a value could both start and end between the two.
+fn has_room(text: &str, word: &Range<usize>, next: &Range<usize>) -> bool {
+    let Some(gap) = text.get(word.end..next.start) else { return false };
     if gap.len() > 16 {
         return true;
     }
+    let is_letter = |byte: u8| byte.is_ascii_alphabetic();
+    // What is left without the rest of the two names, which is `, ` of `password, api_key`.
+    let mut inside = gap;
     if is_letter(text.as_bytes()[word.end - 1]) {
-        gap = &gap[leading(ahead(gap, 0, 5), is_letter).len()..];
-        if gap.starts_with(|c: char| c.is_ascii_digit()) {
-            return true;
-        }
+        inside = &inside[leading(inside, is_letter).len()..];
     }
-    if let Some(rest) = gap.strip_suffix('_') {
-        gap = &rest[..rest.len() - trailing(rest, is_letter).len()];
+    if let Some(rest) = inside.strip_suffix('_') {
+        inside = &rest[..rest.len() - trailing(rest, is_letter).len()];
     }
-    gap.trim_matches([' ', '\n', '\r', '\t', ',', '=', ':', '"', '(', '|']).len() > 2
+    let inside = inside.trim_matches([' ', '\n', '\r', '\t', ',', '=', ':', '"', '(', '|']);
+    (inside.len() > 2 || gap.starts_with(char::is_numeric))
+        && value::end(&text[word.end..], gap.len()).is_some()
 }

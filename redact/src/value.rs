@@ -154,12 +154,10 @@ pub fn drawn(text: &str, at: usize) -> Option<&str> {
     (!is_query && is_password_like(word)).then_some(word)
 }
 
-/// The value that opens `rest`. A sign ends it only where syntax goes on, since passwords have signs.
-pub fn bare(rest: &str) -> &str {
+/// Where syntax ends the value that opens `rest`, if it does within `limit` bytes. A sign ends it
+/// only where syntax goes on, since passwords have signs.
+pub fn end(rest: &str, limit: usize) -> Option<usize> {
     let is_end = |&(at, c): &(usize, char)| {
-        if c.is_ascii_alphanumeric() {
-            return false;
-        }
         let next = &rest[at + c.len_utf8()..];
         match c {
             '&' | ';' | ',' => opens_field(next),
@@ -171,7 +169,14 @@ pub fn bare(rest: &str) -> &str {
             _ => c.is_whitespace() || c.is_control() || is_wide(c),
         }
     };
-    let mut value = &rest[..rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)];
+    let mut signs =
+        ahead(rest, 0, limit).char_indices().filter(|(_, c)| !c.is_ascii_alphanumeric());
+    signs.find(is_end).map(|(at, _)| at)
+}
+
+/// The value that opens `rest`, without the signs of the sentence or the brackets around it.
+fn bare(rest: &str) -> &str {
+    let mut value = &rest[..end(rest, rest.len()).unwrap_or(rest.len())];
     for _ in 0..6 {
         let is_stray = match value.as_bytes().last() {
             Some(b',' | b';') => true,

@@ -180,5 +180,5 @@ fn any_bare_value_under_a_strong_label_is_masked_whole() {
 /// A short one now and then spells a word or a call, and no label speaks for it.
 #[test]
 fn a_scrambled_value_needs_no_label() {
-    check(&[SCRAMBLED], ALONE, 94);
+    check(&[SCRAMBLED], ALONE, 95);
 }

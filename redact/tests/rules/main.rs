@@ -2,6 +2,7 @@
 
 mod bytes;
 mod case;
+mod floods;
 mod generated;
 mod properties;
 
@@ -146,5 +147,5 @@ fn cases_written_after_the_rules_mostly_pass() {
         }
     }
     eprintln!("{masked} of {secrets} secrets masked whole, {damaged} of {harmless} texts damaged");
-    assert!(masked * 100 >= secrets * 97 && damaged == 0);
+    assert!(masked * 100 >= secrets * 99 && damaged == 0);
 }

@@ -55,53 +55,6 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
     }
 }
 
-/// A rule that reads a flood again from each repeat would take minutes here.
-#[test]
-fn a_secret_after_a_flood_is_found() {
-    let units = [
-        "a",
-        "a-",
-        "1",
-        "1 ",
-        "@",
-        "a@",
-        "://",
-        "://a:",
-        "sk-",
-        "eyJ",
-        "eyJaaaaaaaaaaaa-",
-        "key=",
-        "key,",
-        "password=\"",
-        "password=“",
-        "password is ",
-        "密码",
-        "cookie=a=",
-        "cookie: a=b; ",
-        "mysql ",
-        "cookie:a=",
-        "BEGIN private key-",
-        "kind: Secret\n",
-        "-----BEGIN PRIVATE KEY-----",
-        "token,key\n",
-        "a@b.co ",
-        "pwd=a1b2 ",
-        "AKIA",
-        "\"kty\"",
-        "\"result\":",
-        "\u{1b}[0m",
-        "a,password\n\"",
-        "password\n",
-        "aZ3$kQ9!xW7@ ",
-        "+1",
-        "://hooks.slack.com/",
-    ];
-    for unit in units {
-        let text = format!("{}\n\n.\npassword=hunter2", unit.repeat(300_000 / unit.len()));
-        assert!(redact(&text, &[]).ends_with("\npassword=[REDACTED]"), "{unit}");
-    }
-}
-
 /// The known key hides a token, and that token's length hides the next line from the label.
 #[test]
 fn what_an_uncovered_secret_uncovers_is_masked_too() {
