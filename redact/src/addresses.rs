@@ -99,7 +99,7 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
 
 /// An `@` outside a URL: a connection string without a scheme, an e-mail address, or neither.
 pub fn at_sign(text: &str, Range { start: at, end }: Range<usize>) -> Option<Finding> {
-    let host = leading(ahead(text, end, 128), |byte| is_name(byte) || byte == b'.');
+    let host = leading(ahead(text, end, 128), is_dotted_name);
     if host.is_empty() {
         return None;
     }

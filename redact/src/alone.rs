@@ -9,7 +9,6 @@ use crate::randomness::{evidence, is_hex, is_uuid, oddness};
 use crate::rules::{ID_NOUNS, ID_PREFIXES};
 use crate::runs;
 use crate::text::*;
-use crate::tokens::is_base64;
 
 const SHORTEST: usize = 12;
 /// A longer run is encoded data.
@@ -72,14 +71,13 @@ fn is_generated(text: &str, word: &str) -> bool {
         before.ends_with('`') || (is_bare(after) && (is_bare(before) || is_announced));
     let least = if is_set_apart { SET_APART_BITS } else { IN_SENTENCE_BITS };
     let is_evident = evidence(word) >= least.max(word.len() as i32) && is_varied(word);
-    let fits =
-        match word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=') {
-            true => is_key(word) && !is_encoded(text, word),
-            false => {
-                is_password(word)
-                    && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
-            }
-        };
+    let is_key_spelled =
+        word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=');
+    let fits = if is_key_spelled {
+        is_key(word) && !is_encoded(text, word)
+    } else {
+        is_password(word) && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
+    };
     (is_syllables(word) || (is_evident && fits))
         && !is_literal(before, after)
         && !has_hex(word)
@@ -141,7 +139,7 @@ fn has_both_cases(word: &str) -> bool {
 }
 
 fn has_hex(word: &str) -> bool {
-    word.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= 12 && is_hex(run))
+    between_signs(word).any(|run| run.len() >= 12 && is_hex(run))
 }
 
 fn is_name_of_something(name: &str) -> bool {

@@ -111,9 +111,8 @@ fn patches(
 impl Unit {
     fn numbers(self, bytes: &[u8]) -> impl Iterator<Item = u32> {
         let join = |number: u32, byte: &u8| number << 8 | u32::from(*byte);
-        bytes.chunks_exact(self.width).map(move |unit| match self.is_big_endian {
-            true => unit.iter().fold(0, join),
-            false => unit.iter().rfold(0, join),
+        bytes.chunks_exact(self.width).map(move |unit| {
+            if self.is_big_endian { unit.iter().fold(0, join) } else { unit.iter().rfold(0, join) }
         })
     }
 

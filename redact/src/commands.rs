@@ -37,7 +37,7 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
             (Some(glued), _) => break glued,
         }
     };
-    let quoted = value::read(text, offset(text, value)).filter(|value| value.is_quoted);
+    let quoted = value::string(text, value);
     let mut value = quoted.map_or(value, |quoted| quoted.text);
     if let Flag::Pair(separator) = command.form {
         value = match value.split_once(separator)? {
@@ -66,7 +66,7 @@ pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> 
     // After a whole object of credentials comes something else.
     arguments.peek().filter(|first| !(first.ends_with(')') && first.contains(',')))?;
     let argument = arguments.nth(call.place - 1)?;
-    let literal = value::read(text, offset(text, argument)).filter(|value| value.is_quoted)?;
+    let literal = value::string(text, argument)?;
     password(text, literal.text, call.strength)
 }
 

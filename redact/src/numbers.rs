@@ -189,9 +189,10 @@ fn international(text: &str, plus: usize) -> Option<Finding> {
 fn iban(text: &str, start: usize) -> Option<Finding> {
     let country = [0, 1].map(|at| text.as_bytes()[start + at].to_ascii_uppercase());
     let country = str::from_utf8(&country).ok()?;
-    let opens = starts_word(text, start) && fits(&text.as_bytes()[start + 2..], "##");
-    let (length, _) =
-        opens.then(|| IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country)))??;
+    if !starts_word(text, start) || !fits(&text.as_bytes()[start + 2..], "##") {
+        return None;
+    }
+    let (length, _) = IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country))?;
     let run =
         leading(ahead(text, start, 42), |byte| is_alphanumeric(byte) || b" -".contains(&byte));
     let (last, _) = run.bytes().enumerate().filter(|(_, b)| is_alphanumeric(*b)).nth(length - 1)?;

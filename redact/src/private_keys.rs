@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::Finding;
 use crate::randomness::is_random;
-use crate::text::{ahead, behind, is_name, leading, offset, span};
-use crate::tokens::is_base64;
+use crate::text::{ahead, behind, is_base64, is_name, leading, offset, span};
 
 /// The shortest run that is taken for a line of a key.
 const LINE: usize = 16;

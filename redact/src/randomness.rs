@@ -4,7 +4,7 @@
 //! character is followed by one that no word would put there.
 
 use crate::rules::PAIRS;
-use crate::text::{has_digit, has_lowercase, has_uppercase};
+use crate::text::{between_signs, has_digit, has_lowercase, has_uppercase};
 
 /// For each letter, those that commonly follow it in English words and in identifiers.
 const FOLLOWERS: [&str; 26] = [
@@ -52,7 +52,7 @@ const FOLLOWS: [u32; 26] = {
 
 /// Whether `text` is generated, or has a long generated part.
 pub fn is_random(text: &str) -> bool {
-    let mut runs = text.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut runs = between_signs(text);
     (text.len() >= 8 && oddness(text) >= 42)
         || is_uuid(text)
         || runs.any(|run| run.len() >= 12 && (is_hex(run) || oddness(run) >= 45))

@@ -94,20 +94,19 @@ fn is_worded(run: &str) -> bool {
     let digits = run.bytes().filter(u8::is_ascii_digit).count();
     let is_word = |part: &str| part.len() < 8 || oddness(part) < 33;
     digits < 4
-        && run.split(|c: char| !c.is_ascii_alphanumeric()).all(is_word)
+        && between_signs(run).all(is_word)
         && !(digits > 0 && has_uppercase(run) && oddness(run) >= 33)
 }
 
 fn token_at(text: &str, at: usize) -> Option<Finding> {
     let rest = &text[at..];
     let shapes = SHAPES[usize::from(rest.as_bytes()[0])].iter().chain(&SHAPES[0]);
-    let fitting = shapes.filter(|shape| {
+    let mut fitting = shapes.filter(|shape| {
         shape.landmark.is_none_or(|(place, byte)| rest.as_bytes().get(place) == Some(&byte))
             && shape.prefix.bytes().eq(rest.bytes().take(shape.prefix.len()))
     });
-    let (kind, length) = fitting
-        .filter_map(|shape| Some((shape.kind, shape.length(text, at)?)))
-        .next()
+    let listed = fitting.find_map(|shape| Some((shape.kind, shape.length(text, at)?)));
+    let (kind, length) = listed
         .or_else(|| Some(("jwt", jwt(text, at)?)))
         .or_else(|| Some(("token", unlisted(text, at)?)))?;
     Some(Finding::credential(kind, at..at + length))
@@ -197,10 +196,6 @@ fn run_of(alphabet: u128, text: &str) -> &str {
     leading(text, |byte| byte < 128 && alphabet >> byte & 1 == 1)
 }
 
-pub fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
-}
-
 /// Whether `at` is in the middle of encoded data, or starts one of its lines.
 fn is_inside_data(text: &str, at: usize) -> bool {
     let before = behind(text, at, 48);
@@ -220,14 +215,12 @@ fn jwt(text: &str, at: usize) -> Option<usize> {
     let rest = &text[at..];
     let opens = ["eyJ", "eyA", "ewo"].iter().any(|start| rest.starts_with(start));
     // A token that was turned down is not read again from each of its dashes and dots.
-    if !opens
-        || trailing(behind(text, at, 24), |byte| is_name(byte) || byte == b'.').contains("eyJ")
-    {
+    if !opens || trailing(behind(text, at, 24), is_dotted_name).contains("eyJ") {
         return None;
     }
     let header = leading(ahead(rest, 0, 1024), is_name);
     let payload = rest[header.len()..].trim_start_matches('=').strip_prefix('.')?;
-    let payload = leading(ahead(payload, 0, CORE), |byte| is_name(byte) || byte == b'.');
+    let payload = leading(ahead(payload, 0, CORE), is_dotted_name);
     (header.len() >= 10 && payload.len() >= 8 && !payload.starts_with("..")).then(|| {
         leading(rest, |byte| is_name(byte) || b".=".contains(&byte)).trim_end_matches('.').len()
     })
@@ -256,12 +249,10 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
         body = tail;
     }
     let run = leading(body, is_alphanumeric);
-    let fits = match is_marked {
-        true => (body.len() >= 20 && is_key_like(body)) || (run.len() >= 32 && is_hex(run)),
-        false => {
-            is_key_like(body)
-                && (run.len() >= 32 || (body.len() >= 40 && name.len() - body.len() > 3))
-        }
+    let fits = if is_marked {
+        (body.len() >= 20 && is_key_like(body)) || (run.len() >= 32 && is_hex(run))
+    } else {
+        is_key_like(body) && (run.len() >= 32 || (body.len() >= 40 && name.len() - body.len() > 3))
     };
     let after = &text[at + name.len()..];
     let is_file = after.strip_prefix('.').is_some_and(|end| end.starts_with(char::is_alphabetic));

@@ -14,8 +14,9 @@ pub struct Value<'a> {
     pub is_quoted: bool,
 }
 
-/// The value at `at`.
-pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
+/// The value that opens `rest`, a slice of `text`. It may go on past the end of `rest`.
+pub fn read<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
+    let at = offset(text, rest);
     // Most are plain words, which need none of the care below.
     let word = leading(ahead(text, at, 32), is_name);
     if !word.is_empty() && text[at + word.len()..].starts_with([' ', '\n']) {
@@ -25,10 +26,16 @@ pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
         Some((inside, closer)) => quoted(text, at, inside, closer),
         None => {
             let bare = bare(ahead(text, at, SAMPLE));
-            let bare = drawn(text, at).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
+            let bare = drawn(text, rest).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
             (!bare.is_empty()).then_some(Value { text: bare, is_quoted: false })
         }
     }
+}
+
+/// Like [`read`], for a value in quotes only.
+pub fn string<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
+    opening(rest)?;
+    read(text, rest).filter(|value| value.is_quoted)
 }
 
 impl<'a> Value<'a> {
@@ -111,8 +118,9 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
     (!unclosed.is_empty()).then_some(Value { text: unclosed, is_quoted: false })
 }
 
-/// The generated password at `at`, whose signs are its own and no syntax.
-pub fn drawn(text: &str, at: usize) -> Option<&str> {
+/// The generated password that opens `rest`, whose signs are its own and no syntax.
+pub fn drawn<'a>(text: &'a str, rest: &str) -> Option<&'a str> {
+    let at = offset(text, rest);
     let is_inside = |byte: u8| {
         byte.is_ascii_graphic()
             & (byte != b'"')

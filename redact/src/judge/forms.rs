@@ -137,7 +137,7 @@ pub fn is_token(value: &str) -> bool {
 /// A UUID, or a long generated run with at most a prefix or an id beside it, as in `12/34:<hex>`.
 pub fn is_long_key(value: &str) -> bool {
     let is_key = |part: &str| is_generated(part, 16) && has_long_run(part);
-    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut runs = between_signs(value);
     value.split(':').all(is_token)
         && (is_uuid(value)
             || is_key(value)

@@ -70,11 +70,14 @@ fn is_variable(value: &str) -> bool {
     let is_name_path = |name: &str| {
         let path = |byte| is_name(byte) || b".:[]'\">/".contains(&byte);
         let is_one_case = !has_lowercase(name) || !has_uppercase(name);
-        name.bytes().all(path)
-            && match is_scrambled(name) {
-                true => is_one_case && name.contains(['_', '.']),
-                false => !has_lowercase(name) || !has_digit(name) || name.contains(['_', '.']),
-            }
+        let is_joined = name.contains(['_', '.']);
+        if !name.bytes().all(path) {
+            false
+        } else if is_scrambled(name) {
+            is_one_case && is_joined
+        } else {
+            !has_lowercase(name) || !has_digit(name) || is_joined
+        }
     };
     TEMPLATES.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close))
         || value.strip_prefix(['$', '@', ':']).is_some_and(is_name_path)
@@ -141,7 +144,7 @@ pub fn is_expression(value: &str) -> bool {
     let has_operator = ["::", "->", "=>", "&&", "||", "?.", "()", "[]", "!["]
         .iter()
         .any(|sign| value.contains(sign));
-    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut runs = between_signs(value);
     if runs.any(|run| run.len() >= 32 && is_hex(run)) && !value.contains('(') {
         return false;
     }

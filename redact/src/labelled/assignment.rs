@@ -22,8 +22,9 @@ pub fn read(label: &Label, found: &mut Vec<Finding>) -> bool {
     let rest = skip_blanks(&after[closers.len()..]);
     let count = found.len();
     // A generated password may start with what would make a longer operator.
-    let is_drawn = |rest: &str| value::drawn(label.text, offset(label.text, rest)).is_some();
-    if let Some(value) = after.strip_prefix('=').filter(|value| is_drawn(value)) {
+    if let Some(value) = after.strip_prefix('=')
+        && value::drawn(label.text, value).is_some()
+    {
         assigned(label, value, "=", true, found);
         return true;
     }
@@ -65,14 +66,6 @@ fn closers(after: &str) -> &str {
     &after[..start + leading(ahead(after, start, 8), |byte| b"\\\"'`])*".contains(&byte)).len()]
 }
 
-pub fn value_at<'a>(label: &Label<'a>, rest: &str) -> Option<Value<'a>> {
-    value::read(label.text, offset(label.text, rest))
-}
-
-pub fn string_at<'a>(label: &Label<'a>, rest: &str) -> Option<Value<'a>> {
-    opening(rest).and_then(|_| value_at(label, rest)).filter(|value| value.is_quoted)
-}
-
 fn assigned(label: &Label, rest: &str, operator: &str, is_tight: bool, found: &mut Vec<Finding>) {
     let is_tight = is_tight && skip_blanks(rest).len() == rest.len();
     let rest = skip_blanks(rest.strip_prefix("** ").unwrap_or(rest));
@@ -89,12 +82,12 @@ fn assigned(label: &Label, rest: &str, operator: &str, is_tight: bool, found: &m
     {
         return list(label, items, found);
     }
-    if let Some(finding) = rest
-        .starts_with('{')
-        .then(|| placed::sibling(label, rest))
-        .flatten()
-        .or_else(|| default(label, rest))
+    if rest.starts_with('{')
+        && let Some(finding) = placed::sibling(label, rest)
     {
+        return found.push(finding);
+    }
+    if let Some(finding) = default(label, rest) {
         return found.push(finding);
     }
     if let Some(below) = next_line(rest) {
@@ -102,7 +95,7 @@ fn assigned(label: &Label, rest: &str, operator: &str, is_tight: bool, found: &m
     }
     // `TOKEN= make` leaves the variable empty.
     let is_emptied = operator == "=" && !is_tight && label.after.starts_with("= ");
-    let Some(value) = value_at(label, rest) else { return };
+    let Some(value) = value::read(label.text, rest) else { return };
     let finding = match past_scheme(label, value) {
         Some(credentials) => is_secret(credentials.sample(), Strength::Secret, Tie::Loose)
             .then(|| Finding::credential("authorization", credentials.range(label.text))),
@@ -119,7 +112,7 @@ fn assigned(label: &Label, rest: &str, operator: &str, is_tight: bool, found: &m
 /// `Field(default="…")`.
 fn default(label: &Label, rest: &str) -> Option<Finding> {
     let (_, arguments) = line_ahead(rest, 0, 48).split_once('(')?;
-    label.judge(string_at(label, arguments.strip_prefix("default=")?)?, Tie::Literal)
+    label.judge(value::string(label.text, arguments.strip_prefix("default=")?)?, Tie::Literal)
 }
 
 /// Past the type in `password: &'static str = "…"`.
@@ -150,7 +143,10 @@ pub fn past_scheme<'a>(label: &Label<'a>, value: Value<'a>) -> Option<Value<'a>>
     let line = line_ahead(label.text, offset(label.text, value.text), 48);
     let (scheme, rest) = line.split_once(' ').filter(|(scheme, _)| SCHEMES.has(scheme))?;
     let rest = skip_blanks(rest);
-    value_at(label, strip_folded(rest, "token=").filter(|_| scheme != "Bearer").unwrap_or(rest))
+    value::read(
+        label.text,
+        strip_folded(rest, "token=").filter(|_| scheme != "Bearer").unwrap_or(rest),
+    )
 }
 
 /// If the value is on the next line, as in a YAML block or after a line break: that line.
@@ -166,17 +162,19 @@ fn value_below(label: &Label, below: &str, is_block: bool) -> Option<Finding> {
         .iter()
         .find_map(|key| below.strip_prefix(key))
         .unwrap_or(below);
-    let value = value_at(label, below)?;
+    let value = value::read(label.text, below)?;
     let after = value.after(label.text).trim_matches(['"', '\'', ',', ';', ' ']);
     let is_field = value.text.trim_end_matches('=').contains(['=', ':']) && !value.is_quoted;
-    let tie = if is_block { Tie::Loose } else { Tie::Beside };
-    (after.is_empty() && !is_field).then(|| label.judge(value, tie))?
+    if !after.is_empty() || is_field {
+        return None;
+    }
+    label.judge(value, if is_block { Tie::Loose } else { Tie::Beside })
 }
 
 /// The strings of `["…", "…"]`.
 fn list<'a>(label: &Label<'a>, mut items: &'a str, found: &mut Vec<Finding>) {
     for _ in 0..MOST_ITEMS {
-        let Some(item) = string_at(label, items.trim_start()) else { return };
+        let Some(item) = value::string(label.text, items.trim_start()) else { return };
         found.extend(label.judge(item, Tie::Beside));
         let tail = ahead(label.text, span(label.text, item.text).end, 64);
         let Some(next) = tail.trim_start_matches(['\\', '"', '\'']).strip_prefix(',') else {

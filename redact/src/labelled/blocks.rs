@@ -23,7 +23,7 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
     let gap = leading(label.after, |byte| b"\"':= \\".contains(&byte));
     let mut at = label.range.end + gap.len();
     for _ in 0..MOST_ITEMS {
-        let name = leading(ahead(label.text, at, 64), |byte| is_name(byte) || byte == b'.');
+        let name = leading(ahead(label.text, at, 64), is_dotted_name);
         let Some(rest) = label.text[at + name.len()..].strip_prefix('=') else { break };
         let is_value = |byte: u8| byte.is_ascii_graphic() && !b";\"'\\`".contains(&byte);
         let sample = leading(ahead(rest, 0, value::SAMPLE), is_value);
@@ -48,7 +48,10 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
 /// If `label` is a column of an SQL `INSERT`: its values.
 pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
     let after = label.after.trim_start_matches(['`', '"']);
-    let (_, rows) = after.starts_with([',', ')']).then(|| after.split_once(')'))??;
+    if !after.starts_with([',', ')']) {
+        return None;
+    }
+    let (_, rows) = after.split_once(')')?;
     let rows = strip_folded(rows.trim_start(), "values")?;
     let column =
         behind(label.text, label.range.start, LONGEST_ROW).rsplit_once('(')?.1.matches(',').count();
@@ -57,8 +60,7 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
         let mut cells =
             value::arguments(ahead(rows.trim_start().strip_prefix('(')?, 0, LONGEST_ROW));
         let cell = cells.nth(column)?;
-        let value =
-            value::read(label.text, offset(label.text, cell)).filter(|value| value.is_quoted);
+        let value = value::string(label.text, cell);
         found.extend(value.and_then(|value| label.judge(value, Tie::Literal)));
         let end = span(label.text, cells.last().unwrap_or(cell)).end;
         rows = label.text[end..].trim_start().strip_prefix("),")?;
@@ -74,7 +76,7 @@ pub fn bundler_login(text: &str, prefix: Range<usize>) -> Option<Finding> {
         return None;
     }
     let rest = skip_blanks(&text[prefix.end + host.len()..]).strip_prefix(['=', ':'])?;
-    let value = value::read(text, offset(text, skip_blanks(rest)))?;
+    let value = value::read(text, skip_blanks(rest))?;
     let password = value.sample().split_once(':').map_or(value.sample(), |(_, password)| password);
     (password.len() >= 6 && !is_placeholder(password) && !is_reference(password))
         .then(|| Finding::credential("password", value.range(text)))
@@ -82,7 +84,7 @@ pub fn bundler_login(text: &str, prefix: Range<usize>) -> Option<Finding> {
 
 /// What `random_password` made, in a state file. Its sorted neighbours tell it from other results.
 pub fn terraform_result(text: &str, name: Range<usize>) -> Option<Finding> {
-    let value = value::read(text, offset(text, skip_blanks(&text[name.end..])))?;
+    let value = value::read(text, skip_blanks(&text[name.end..]))?;
     let range = value.range(text);
     let before = behind(text, name.start, LONGEST_ROW);
     let is_made = ahead(text, range.end, 40).contains("\"special\"")

@@ -25,9 +25,9 @@ pub struct Label<'a> {
 
 /// The name that holds `at`. Dots count on the right only in a property's name: not `token.len()`.
 pub fn name_around(text: &str, at: usize) -> Range<usize> {
-    let left = trailing(behind(text, at, LONGEST_NAME), |byte| is_name(byte) || byte == b'.');
+    let left = trailing(behind(text, at, LONGEST_NAME), is_dotted_name);
     let right = leading(ahead(text, at, LONGEST_NAME), is_name);
-    let dotted = leading(ahead(text, at, LONGEST_NAME), |byte| is_name(byte) || byte == b'.');
+    let dotted = leading(ahead(text, at, LONGEST_NAME), is_dotted_name);
     let is_property =
         text[at + dotted.len()..].starts_with(['"', '\'', '=']) && !dotted.ends_with('.');
     let right = if is_property { dotted } else { right };
@@ -79,7 +79,7 @@ impl<'a> Label<'a> {
     /// `ACCESS_TOKEN = "access_token"` names a field.
     fn is_echoed_by(&self, value: &str) -> bool {
         let is_in_name = |word: &str| words(self.name()).any(|own| own.eq_ignore_ascii_case(word));
-        value.bytes().all(|byte| is_name(byte) || byte == b'.')
+        value.bytes().all(is_dotted_name)
             && words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
             && words(value).all(is_in_name)
     }

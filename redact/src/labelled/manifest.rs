@@ -36,7 +36,7 @@ pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Fin
 }
 
 fn secret(text: &str, rest: &str) -> Option<Finding> {
-    let value = value::read(text, offset(text, rest))?;
+    let value = value::read(text, rest)?;
     is_secret(value.sample(), Strength::Password, Tie::Loose)
         .then(|| Finding::credential("secret", value.range(text)))
 }

@@ -3,14 +3,13 @@
 
 use std::ops::Range;
 
-use super::assignment::{past_scheme, past_type, string_at, value_at};
+use super::assignment::{past_scheme, past_type};
 use super::label::Label;
 use crate::Finding;
 use crate::judge::{Tie, is_plain_password};
 use crate::randomness::is_key_like;
 use crate::rules::{STORES, Strength};
 use crate::text::*;
-use crate::tokens::is_base64;
 use crate::value::{self, Value};
 
 /// `closers` close the label's own quotes, and `rest` is what follows them and any blanks.
@@ -28,22 +27,25 @@ pub fn find(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
 fn element(label: &Label, after: &str) -> Option<Finding> {
     let (attributes, content) = line_ahead(after, 0, 64).split_once('>')?;
     let tag = label.before.rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
-    let is_named = (tag.is_empty() || tag.ends_with(':'))
-        && attributes.bytes().next().is_none_or(|byte| byte == b' ')
-        || (tag.ends_with(['"', '\''])
-            && attributes.len() == 1
-            && !tag.contains("type=")
-            && !tag.contains("for="));
-    let start = offset(label.text, content);
-    let content = is_named.then(|| ahead(label.text, start, 2 * value::SAMPLE))?;
+    let is_tag_name = (tag.is_empty() || tag.ends_with(':'))
+        && (attributes.is_empty() || attributes.starts_with(' '));
+    let is_last_attribute = tag.ends_with(['"', '\''])
+        && attributes.len() == 1
+        && !tag.contains("type=")
+        && !tag.contains("for=");
+    if !is_tag_name && !is_last_attribute {
+        return None;
+    }
+    let content = ahead(label.text, offset(label.text, content), 2 * value::SAMPLE);
     if content.starts_with("<![CDATA[") {
-        return label.judge(value_at(label, content)?, Tie::Literal);
+        return label.judge(value::read(label.text, content)?, Tie::Literal);
     }
     let content = &content[..content.find("</").unwrap_or(0)];
     let value = Value { text: content.trim(), is_quoted: true };
-    label
-        .judge(value, Tie::Literal)
-        .filter(|_| !content.contains("><") && !value.text.starts_with('<'))
+    if content.contains("><") || value.text.starts_with('<') {
+        return None;
+    }
+    label.judge(value, Tie::Literal)
 }
 
 /// The label is itself a value, and the secret is in the next field: `name: TOKEN`, `value: …`.
@@ -59,13 +61,16 @@ pub fn sibling(label: &Label, rest: &str) -> Option<Finding> {
     let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"]
         .iter()
         .any(|key| name.eq_ignore_ascii_case(key));
-    let tail = is_value.then(|| &field[name.len()..])?;
+    if !is_value {
+        return None;
+    }
+    let tail = &field[name.len()..];
     let gap = leading(tail, |byte| b"\\\"'".contains(&byte));
     let tail = match skip_blanks(&tail[gap.len()..]).strip_prefix([':', '=', '>']) {
         Some(tail) => tail,
         None => tail.strip_prefix(' ').filter(|_| name.starts_with('-'))?,
     };
-    let value = value_at(label, skip_blanks(tail))?;
+    let value = value::read(label.text, skip_blanks(tail))?;
     let is_variable = !has_lowercase(label.name()) && !label.after.starts_with('`');
     let is_field = is_variable || value.is_quoted || name == "string";
     label.judge(value, if is_field { Tie::Literal } else { Tie::Loose })
@@ -106,7 +111,7 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
         }
         _ => return None,
     };
-    let value = string_at(label, inside.trim_start())?;
+    let value = value::string(label.text, inside.trim_start())?;
     let value = past_scheme(label, value).unwrap_or(value);
     label
         .judge(value, tie)
@@ -116,17 +121,19 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
 /// A key among the arguments of a function that is named for keys: `OAuthHandler(id, "…")`.
 fn later_argument(label: &Label, after: &str) -> Option<Finding> {
     let mut arguments = value::arguments(after.strip_prefix('(')?);
-    arguments.find_map(|argument| label.judge(string_at(label, argument)?, Tie::Near))
+    arguments.find_map(|argument| label.judge(value::string(label.text, argument)?, Tie::Near))
 }
 
 /// A browser test that finds a field by the label, and fills it.
 fn typed_in(label: &Label, closers: &str) -> Option<Finding> {
-    let is_field = label.strength == Strength::Password && closers.contains(['"', '\'']);
-    let line = is_field.then(|| line_ahead(label.text, label.range.end, 32))?;
+    if label.strength != Strength::Password || !closers.contains(['"', '\'']) {
+        return None;
+    }
+    let line = line_ahead(label.text, label.range.end, 32);
     let (_, rest) = [").fill(", ").type(", ").send_keys(", ").sendKeys("]
         .iter()
         .find_map(|call| line.split_once(call))?;
-    label.judge(string_at(label, rest)?, Tie::Literal)
+    label.judge(value::string(label.text, rest)?, Tie::Literal)
 }
 
 /// Only a space between the two: a flag, a directive, a declaration or SQL.
@@ -134,13 +141,13 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let name = label.name();
     let typed =
         past_type(rest).or_else(|| rest.strip_prefix("or ").filter(|_| closers.ends_with(')')));
-    if let Some(value) = typed.and_then(|rest| string_at(label, rest)) {
+    if let Some(value) = typed.and_then(|rest| value::string(label.text, rest)) {
         return label.judge(value, Tie::Literal);
     }
     if !label.after.starts_with([' ', '\t']) {
         return None;
     }
-    let value = value_at(label, rest).filter(|value| !value.text.starts_with('-'))?;
+    let value = value::read(label.text, rest).filter(|value| !value.text.starts_with('-'))?;
     let before = label.before.trim_start();
     let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
     let is_whole_line = value.is_quoted && value.after(label.text).len() == 1;
@@ -154,18 +161,14 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
             || before.contains("user ")
             || before.contains("grant ")
             || ends_folded(before, "with "));
-    // Help texts name the argument in capitals, and sentences go on after a flag.
-    let is_literal = value.is_quoted
-        || (is_plain_password(value.text)
-            && value
-                .after(label.text)
-                .split_whitespace()
-                .next()
-                .is_none_or(|next| next.starts_with('-') || !is_flag));
-    match is_directive || is_declared || is_flag || is_sql {
-        true => label.judge(value, if is_literal { Tie::Literal } else { Tie::Loose }),
-        false => None,
+    if !(is_directive || is_declared || is_flag || is_sql) {
+        return None;
     }
+    // Help texts name the argument in capitals, and sentences go on after a flag.
+    let next_word = value.after(label.text).split_whitespace().next();
+    let goes_on = is_flag && next_word.is_some_and(|next| !next.starts_with('-'));
+    let is_literal = value.is_quoted || (is_plain_password(value.text) && !goes_on);
+    label.judge(value, if is_literal { Tie::Literal } else { Tie::Loose })
 }
 
 /// `Basic` before base64, with no header's name to introduce it.

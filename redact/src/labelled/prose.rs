@@ -97,13 +97,18 @@ pub fn before(label: &Label) -> Option<Finding> {
     let ends_clause = !label.after.starts_with(' ')
         || CONTINUATIONS.has(leading(&label.after[1..], is_alphanumeric))
         || label.after.starts_with(" and ");
-    (is_close && ends_clause && !is_hex(value.text)).then(|| label.judge(value, Tie::Beside))?
+    if !is_close || !ends_clause || is_hex(value.text) {
+        return None;
+    }
+    label.judge(value, Tie::Beside)
 }
 
 /// A key a few words before its label: `… is not a valid access token`.
 pub fn earlier(label: &Label) -> Option<Finding> {
-    let is_named = label.strength == Strength::Secret && label.before.ends_with(' ');
-    let before = is_named.then(|| line_behind(label.text, label.range.start, value::SAMPLE))?;
+    if label.strength != Strength::Secret || !label.before.ends_with(' ') {
+        return None;
+    }
+    let before = line_behind(label.text, label.range.start, value::SAMPLE);
     let clause = before.split(' ').rev().take(WORDS).take_while(|word| !word.ends_with(['.', ';']));
     let mut words = clause
         .map(|word| word.trim_matches(['"', '\'', '`', ',']))

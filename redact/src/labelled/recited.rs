@@ -22,7 +22,7 @@ pub fn login(label: &Label) -> Option<Finding> {
     let user = leading(rest, |byte| is_name(byte) || b"@.".contains(&byte));
     let tail = &rest[user.len()..];
     let password = [" / ", "/", ":", " with "].iter().find_map(|link| tail.strip_prefix(link))?;
-    let value = value::read(label.text, offset(label.text, password))?;
+    let value = value::read(label.text, password)?;
     let is_address = value.text.contains(['/', '='])
         || is_labelled(value.text)
         || user.contains('.') && !user.contains('@');

@@ -123,7 +123,7 @@ fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
     let wide = rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len();
     let length = match rest.chars().next()? {
         _ if wide > 0 => wide,
-        ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, offset(text, rest)).is_none() => 1,
+        ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, rest).is_none() => 1,
         _ if rest.starts_with("'s ") => 2,
         _ => return ordinary_word(text, rest),
     };
@@ -137,7 +137,7 @@ fn ordinary_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str
     let emphasised = rest
         .strip_prefix("**")
         .filter(|it| line_ahead(text, offset(text, it), value::SAMPLE).contains("**"));
-    let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
+    let mut word = value::read(text, emphasised.unwrap_or(rest))?;
     if !word.is_quoted && emphasised.is_some() {
         word.text = word.text.trim_end_matches(['*', ':']);
     } else if !word.is_quoted && word.text.ends_with(':') && !is_password_like(word.text) {

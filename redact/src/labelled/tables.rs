@@ -53,9 +53,10 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
             end = span(text, line).end;
             continue;
         }
-        let cells = match separator != '|' && line.contains('"') {
-            true => quoted_cells(reader.get_or_insert_with(|| csv(separator)), next),
-            false => line.split(separator).collect(),
+        let cells = if separator != '|' && line.contains('"') {
+            quoted_cells(reader.get_or_insert_with(|| csv(separator)), next)
+        } else {
+            line.split(separator).collect()
         };
         let has_extra = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
         if cells.len() < least || has_extra {
