@@ -134,14 +134,13 @@ pub fn is_token(value: &str) -> bool {
     value.bytes().all(|byte| is_name(byte) || b"+/=.%~".contains(&byte))
 }
 
-/// A UUID, or a long generated run with at most a prefix or an id beside it, as in `12/34:<hex>`.
+/// A UUID or a long generated run, after at most a short prefix or an id, as in `12/34:ab-<hex>`.
 pub fn is_long_key(value: &str) -> bool {
     let is_key = |part: &str| is_generated(part, 16) && has_long_run(part);
-    let mut runs = between_signs(value);
+    let last = value.rsplit(':').next().unwrap_or(value);
+    let is_body = |run: &str| run.len() >= 20 && run.len() + 12 >= last.len() && is_key(run);
     value.split(':').all(is_token)
-        && (is_uuid(value)
-            || is_key(value)
-            || runs.any(|run| run.len() >= 20 && run.len() * 5 >= value.len() * 2 && is_key(run)))
+        && (is_uuid(last) || is_key(value) || between_signs(last).any(is_body))
 }
 
 /// A key is generated throughout, unlike `npm-linux-<hash>`.

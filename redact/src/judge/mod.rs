@@ -67,7 +67,8 @@ fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
                 || is_number(value, 6)
         }
         (Strength::Secret, Tie::Literal) => value.len() >= 6 && is_chosen(value),
-        (Strength::NamedKey | Strength::Service, Tie::Loose | Tie::Literal) => is_long_key(value),
+        (Strength::Service, _) => value.len() >= 20 && is_long_key(value),
+        (Strength::NamedKey, Tie::Loose | Tie::Literal) => is_long_key(value),
         (Strength::Secret | Strength::Token, Tie::Beside) => {
             is_generated(value, 16) || is_strong(value)
         }
@@ -80,7 +81,7 @@ fn fits(value: &str, strength: Strength, tie: Tie) -> bool {
                 || (is_token(value) && is_generated(value, 16))
                 || is_long_key(value)
         }
-        (Strength::NamedKey | Strength::Service | Strength::Key, _) => {
+        (Strength::NamedKey | Strength::Key, _) => {
             is_token(value) && is_generated(value, 16) && !is_uuid(value) && has_long_run(value)
         }
     }
