@@ -15,8 +15,9 @@ const LONGEST_AUTHORITY: usize = 320;
 pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<Range<usize>> {
     let window = ahead(text, mark.end, LONGEST_AUTHORITY);
     // Another URL inside this one is read in its own turn.
-    let is_end = |(at, byte)| !is_url(byte) || (byte == b':' && window[at..].starts_with("://"));
-    let rest = &window[..window.bytes().enumerate().position(is_end).unwrap_or(window.len())];
+    let mut colons = memchr::memchr_iter(b':', window.as_bytes());
+    let inner = colons.find(|at| window[*at..].starts_with("://"));
+    let rest = long_leading(&window[..inner.unwrap_or(window.len())], is_url);
     let Some(account) = account(rest) else {
         found.extend(webhook(text, mark, rest));
         return None;
@@ -37,7 +38,7 @@ pub fn url(text: &str, mark: Range<usize>, found: &mut Vec<Finding>) -> Option<R
 }
 
 fn is_url(byte: u8) -> bool {
-    byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`')
+    byte.is_ascii_graphic() & (byte != b'"') & (byte != b'\'') & (byte != b'`')
 }
 
 /// What stands before the host's `@`. People leave `@`, `/` and `#` in passwords unescaped.
@@ -47,7 +48,9 @@ fn account(rest: &str) -> Option<&str> {
     let port = leading(password, |byte| byte.is_ascii_digit());
     let is_port = password[port.len()..].starts_with(['/', '?', ',', ')', '>']) && !port.is_empty();
     let is_variable_port = password.starts_with(['$', '{']) && password.contains('/');
-    if user.contains(['/', '?', '#', '[', ',']) || is_port || is_variable_port {
+    // Only LDAP has commas in a user's name, as in `cn=admin,dc=shop`.
+    let is_list = user.contains(',') && !user.contains(",dc=");
+    if user.contains(['/', '?', '#', '[']) || is_list || is_port || is_variable_port {
         return None;
     }
     // The host ends at the first slash after a name that could be one.
@@ -73,12 +76,11 @@ fn is_password(value: &str) -> bool {
 }
 
 fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
-    let (host, path) = rest.split_at(rest.find(['/', '\\'])?);
+    let (host, path) = rest.split_at(memchr::memchr2(b'/', b'\\', rest.as_bytes())?);
     let path =
         if path.starts_with('/') { Cow::from(path) } else { path.replace("\\/", "/").into() };
-    let mut rows = WEBHOOKS.iter().filter(|(end, lead)| {
-        end.bytes().rev().eq(host.bytes().rev().take(end.len())) && path.contains(lead)
-    });
+    let mut rows =
+        WEBHOOKS.iter().filter(|(end, lead)| ends_folded(host, end) && path.contains(lead));
     let (end, (_, secret)) = rows.find_map(|(end, lead)| Some((end, path.split_once(lead)?)))?;
     let mut parts = secret.split(['/', '?', '&', '=', '@']).map(|part| leading(part, is_name));
     parts.find(|part| {
@@ -97,7 +99,10 @@ fn webhook(text: &str, mark: Range<usize>, rest: &str) -> Option<Finding> {
 
 /// An `@` outside a URL: a connection string without a scheme, an e-mail address, or neither.
 pub fn at_sign(text: &str, Range { start: at, end }: Range<usize>) -> Option<Finding> {
-    let host = leading(ahead(text, end, 128), |byte| is_name(byte) || byte == b'.');
+    let host = leading(ahead(text, end, 128), is_dotted_name);
+    if host.is_empty() {
+        return None;
+    }
     let host = host.trim_end_matches(['.', '-', '_']);
     let after = &text[end + host.len()..];
     connection(text, at, host, after).or_else(|| email(text, at, host, after))

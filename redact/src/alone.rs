@@ -1,7 +1,5 @@
 //! A generated string with no label, which is how people answer "what is the token?".
 
-use std::ops::Range;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
@@ -9,9 +7,8 @@ use crate::Finding;
 use crate::judge::is_plainly_no_secret;
 use crate::randomness::{evidence, is_hex, is_uuid, oddness};
 use crate::rules::{ID_NOUNS, ID_PREFIXES};
-use crate::search::next_run;
+use crate::runs;
 use crate::text::*;
-use crate::tokens::is_base64;
 
 const SHORTEST: usize = 12;
 /// A longer run is encoded data.
@@ -23,19 +20,24 @@ const IN_SENTENCE_BITS: i32 = 40;
 
 /// Those that no finding in `known`, which are sorted and disjoint, covers.
 pub fn find(text: &str, known: &[Finding]) -> Vec<Finding> {
-    let (mut found, mut done) = (Vec::new(), 0);
-    while let Some(run) = next_run(text.as_bytes(), done, SHORTEST, |byte| byte.is_ascii_graphic())
-    {
-        done = run.end;
-        let run = &text[run];
-        let word = undressed(run);
+    let mut found: Vec<Finding> = Vec::new();
+    for run in runs::find(text.as_bytes(), SHORTEST, |byte| byte.is_ascii_graphic()) {
+        let word = undressed(&text[run]);
         if word.len() > LONGEST || (evidence(word) < SET_APART_BITS && !is_syllables(word)) {
             continue;
         }
         let range = span(text, word);
-        let next = known.get(known.partition_point(|other| other.range.end <= range.start));
-        let is_known = next.is_some_and(|other| other.range.start < range.end);
-        if !is_known && is_generated(text, word) && !is_named(text, &range) {
+        let (earlier, later) =
+            known.split_at(known.partition_point(|other| other.range.end <= range.start));
+        if later.first().is_some_and(|next| next.range.start < range.end)
+            || !is_generated(text, word)
+        {
+            continue;
+        }
+        // A secret is not the name of the next one.
+        let end = |findings: &[Finding]| findings.last().map_or(0, |last| last.range.end);
+        let reach = (range.start - end(earlier).max(end(&found))).min(48);
+        if !is_named(line_behind(text, range.start, reach)) {
             found.push(Finding::credential("possible-secret", range));
         }
     }
@@ -69,14 +71,13 @@ fn is_generated(text: &str, word: &str) -> bool {
         before.ends_with('`') || (is_bare(after) && (is_bare(before) || is_announced));
     let least = if is_set_apart { SET_APART_BITS } else { IN_SENTENCE_BITS };
     let is_evident = evidence(word) >= least.max(word.len() as i32) && is_varied(word);
-    let fits =
-        match word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=') {
-            true => is_key(word) && !is_encoded(text, word),
-            false => {
-                is_password(word)
-                    && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
-            }
-        };
+    let is_key_spelled =
+        word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=');
+    let fits = if is_key_spelled {
+        is_key(word) && !is_encoded(text, word)
+    } else {
+        is_password(word) && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
+    };
     (is_syllables(word) || (is_evident && fits))
         && !is_literal(before, after)
         && !has_hex(word)
@@ -138,7 +139,7 @@ fn has_both_cases(word: &str) -> bool {
 }
 
 fn has_hex(word: &str) -> bool {
-    word.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= 12 && is_hex(run))
+    between_signs(word).any(|run| run.len() >= 12 && is_hex(run))
 }
 
 fn is_name_of_something(name: &str) -> bool {
@@ -197,10 +198,9 @@ fn spells_text(word: &str) -> bool {
     std::str::from_utf8(&bytes).is_ok_and(is_readable)
 }
 
-/// Whether the words before it say that it is an id or a digest, or it is some field's value.
-fn is_named(text: &str, range: &Range<usize>) -> bool {
-    let before =
-        line_behind(text, range.start, 48).trim_end_matches([' ', '\t', '`', '*', '"', '\'']);
+/// Whether the words `before` a string say that it is an id or a digest, or some field's value.
+fn is_named(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t', '`', '*', '"', '\'']);
     let last_words = Vec::from_iter(words(before));
     let is_id = last_words.iter().rev().take(3).any(|word| ID_NOUNS.has(word))
         || ["编号", "哈希", "摘要", "公钥", "签名"].iter().any(|noun| before.contains(noun));

@@ -4,7 +4,7 @@
 //! character is followed by one that no word would put there.
 
 use crate::rules::PAIRS;
-use crate::text::{has_digit, has_lowercase, has_uppercase};
+use crate::text::{between_signs, has_digit, has_lowercase, has_uppercase};
 
 /// For each letter, those that commonly follow it in English words and in identifiers.
 const FOLLOWERS: [&str; 26] = [
@@ -52,7 +52,7 @@ const FOLLOWS: [u32; 26] = {
 
 /// Whether `text` is generated, or has a long generated part.
 pub fn is_random(text: &str) -> bool {
-    let mut runs = text.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut runs = between_signs(text);
     (text.len() >= 8 && oddness(text) >= 42)
         || is_uuid(text)
         || runs.any(|run| run.len() >= 12 && (is_hex(run) || oddness(run) >= 45))
@@ -81,6 +81,12 @@ pub fn evidence(text: &str) -> i32 {
         (kinds, last) = (kinds | kind, index);
     }
     written - DRAWN_QUARTER_BITS[usize::from(kinds)] * text.len() as i32 / 4
+}
+
+/// How many bits `second` costs after `first` in real source. The table has ASCII only.
+pub fn surprise(first: u8, second: u8) -> u8 {
+    let index = |byte: u8| usize::from(byte.wrapping_sub(b' '));
+    BITS.get(index(first)).and_then(|row| row.get(index(second))).map_or(8, |bits| *bits)
 }
 
 /// For each printable character, how many bits each that follows it costs in real source.

@@ -29,6 +29,14 @@ pub fn leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[..text.bytes().position(|byte| !keep(byte)).unwrap_or(text.len())]
 }
 
+/// Like [`leading`], and faster on a long start if `keep` has no branches.
+#[inline]
+pub fn long_leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
+    let is_kept = |block: &&[u8; 16]| block.iter().fold(true, |all, byte| all & keep(*byte));
+    let skipped = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_kept).count();
+    &text[..skipped + leading(&text[skipped..], &keep).len()]
+}
+
 /// The end of `text` for as long as `keep` holds, which it must for ASCII bytes only.
 pub fn trailing(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[text.bytes().rposition(|byte| !keep(byte)).map_or(0, |at| at + 1)..]
@@ -67,6 +75,20 @@ pub fn is_alphanumeric(byte: u8) -> bool {
 /// A character of a name such as `x-api_key2`.
 pub fn is_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// A character of a path such as `spring.datasource.password`, or of a host.
+pub fn is_dotted_name(byte: u8) -> bool {
+    is_name(byte) || byte == b'.'
+}
+
+pub fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// The stretches of letters and digits between the signs of `text`.
+pub fn between_signs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric())
 }
 
 pub fn has_digit(text: &str) -> bool {
@@ -132,21 +154,42 @@ pub fn words(name: &str) -> impl Iterator<Item = &str> + Clone {
 /// A set of words, written with spaces between them, that ignores letter case.
 pub struct Words {
     list: &'static str,
+    /// For each first letter, a bit for each length, which rules most other words out at once.
+    lengths: [u32; 32],
     hashes: OnceLock<Vec<u64>>,
 }
 
 impl Words {
     pub const fn new(list: &'static str) -> Words {
-        Words { list, hashes: OnceLock::new() }
+        let bytes = list.as_bytes();
+        let (mut lengths, mut start, mut at) = ([0; 32], 0, 0);
+        while at <= bytes.len() {
+            if at == bytes.len() || bytes[at].is_ascii_whitespace() {
+                if at > start {
+                    lengths[bytes[start] as usize % 32] |= 1 << (at - start);
+                }
+                start = at + 1;
+            }
+            at += 1;
+        }
+        Words { list, lengths, hashes: OnceLock::new() }
     }
 
+    #[inline]
     pub fn has(&self, word: &str) -> bool {
+        let Some(first) = word.bytes().next() else { return false };
+        word.len() < 32
+            && self.lengths[usize::from(first % 32)] >> word.len() & 1 == 1
+            && self.lists(word)
+    }
+
+    fn lists(&self, word: &str) -> bool {
         let hashes = self.hashes.get_or_init(|| {
             let mut hashes: Vec<u64> = self.list.split_whitespace().map(hash).collect();
             hashes.sort_unstable();
             hashes
         });
-        word.len() <= 24 && hashes.binary_search(&hash(word)).is_ok()
+        hashes.binary_search(&hash(word)).is_ok()
     }
 }
 

@@ -14,16 +14,28 @@ pub struct Value<'a> {
     pub is_quoted: bool,
 }
 
-/// The value at `at`.
-pub fn read(text: &str, at: usize) -> Option<Value<'_>> {
+/// The value that opens `rest`, a slice of `text`. It may go on past the end of `rest`.
+pub fn read<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
+    let at = offset(text, rest);
+    // Most are plain words, which need none of the care below.
+    let word = leading(ahead(text, at, 32), is_name);
+    if !word.is_empty() && text[at + word.len()..].starts_with([' ', '\n']) {
+        return Some(Value { text: word, is_quoted: false });
+    }
     match opening(&text[at..]) {
         Some((inside, closer)) => quoted(text, at, inside, closer),
         None => {
             let bare = bare(ahead(text, at, SAMPLE));
-            let bare = drawn(text, at).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
+            let bare = drawn(text, rest).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
             (!bare.is_empty()).then_some(Value { text: bare, is_quoted: false })
         }
     }
+}
+
+/// Like [`read`], for a value in quotes only.
+pub fn string<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
+    opening(rest)?;
+    read(text, rest).filter(|value| value.is_quoted)
 }
 
 impl<'a> Value<'a> {
@@ -106,25 +118,34 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
     (!unclosed.is_empty()).then_some(Value { text: unclosed, is_quoted: false })
 }
 
-/// The generated password at `at`, whose signs are its own and no syntax.
-pub fn drawn(text: &str, at: usize) -> Option<&str> {
-    let is_inside = |byte: u8| byte.is_ascii_graphic() && !b"\"'`\\".contains(&byte);
-    let word = Some(leading(ahead(text, at, SAMPLE - 8), is_inside)).filter(|it| it.len() >= 12)?;
-    if is_token(word) || evidence(word) < 0 {
+/// The generated password that opens `rest`, whose signs are its own and no syntax.
+pub fn drawn<'a>(text: &'a str, rest: &str) -> Option<&'a str> {
+    let at = offset(text, rest);
+    let is_inside = |byte: u8| {
+        byte.is_ascii_graphic()
+            & (byte != b'"')
+            & (byte != b'\'')
+            & (byte != b'`')
+            & (byte != b'\\')
+    };
+    let word = long_leading(ahead(text, at, SAMPLE), is_inside);
+    if !(12..SAMPLE - 8).contains(&word.len()) || is_token(word) || evidence(word) < 0 {
         return None;
     }
     let is_end = |&(at, sign): &(usize, &str)| {
         let next = &word[at + 1..];
         let name = leading(next, |byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-        let is_worded = words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
-            || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(name));
+        let is_worded = || {
+            words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
+                || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(name))
+        };
         match sign {
             "<" => next.starts_with('/') && next.contains('>'),
             _ => {
                 next.starts_with("amp;")
-                    || (is_worded && next[name.len()..].starts_with(['=', ':']))
+                    || (next[name.len()..].starts_with(['=', ':']) && is_worded())
             }
         }
     };
@@ -141,8 +162,9 @@ pub fn drawn(text: &str, at: usize) -> Option<&str> {
     (!is_query && is_password_like(word)).then_some(word)
 }
 
-/// The value that opens `rest`. A sign ends it only where syntax goes on, since passwords have signs.
-pub fn bare(rest: &str) -> &str {
+/// Where syntax ends the value that opens `rest`, if it does within `limit` bytes. A sign ends it
+/// only where syntax goes on, since passwords have signs.
+pub fn end(rest: &str, limit: usize) -> Option<usize> {
     let is_end = |&(at, c): &(usize, char)| {
         let next = &rest[at + c.len_utf8()..];
         match c {
@@ -155,7 +177,14 @@ pub fn bare(rest: &str) -> &str {
             _ => c.is_whitespace() || c.is_control() || is_wide(c),
         }
     };
-    let mut value = &rest[..rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)];
+    let mut signs =
+        ahead(rest, 0, limit).char_indices().filter(|(_, c)| !c.is_ascii_alphanumeric());
+    signs.find(is_end).map(|(at, _)| at)
+}
+
+/// The value that opens `rest`, without the signs of the sentence or the brackets around it.
+fn bare(rest: &str) -> &str {
+    let mut value = &rest[..end(rest, rest.len()).unwrap_or(rest.len())];
     for _ in 0..6 {
         let is_stray = match value.as_bytes().last() {
             Some(b',' | b';') => true,

@@ -1,12 +1,12 @@
-//! Values whose label is far from them: cookie headers, SQL rows, Kubernetes and Terraform.
+//! Values whose label is far from them: cookie headers, SQL rows, Bundler and Terraform state.
 
 use std::ops::Range;
 
 use super::label::Label;
 use crate::Finding;
-use crate::judge::{Tie, is_secret};
+use crate::judge::{Tie, is_placeholder, is_reference, is_secret};
 use crate::randomness::is_random;
-use crate::rules::Strength;
+use crate::rules::{LONG_DOMAINS, Strength};
 use crate::text::*;
 use crate::value;
 
@@ -20,10 +20,10 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
     if !ends_folded(label.name(), "cookie") {
         return false;
     }
-    let gap = leading(label.after(), |byte| b"\"':= \\".contains(&byte));
+    let gap = leading(label.after, |byte| b"\"':= \\".contains(&byte));
     let mut at = label.range.end + gap.len();
     for _ in 0..MOST_ITEMS {
-        let name = leading(ahead(label.text, at, 64), |byte| is_name(byte) || byte == b'.');
+        let name = leading(ahead(label.text, at, 64), is_dotted_name);
         let Some(rest) = label.text[at + name.len()..].strip_prefix('=') else { break };
         let is_value = |byte: u8| byte.is_ascii_graphic() && !b";\"'\\`".contains(&byte);
         let sample = leading(ahead(rest, 0, value::SAMPLE), is_value);
@@ -47,8 +47,11 @@ pub fn cookies(label: &Label, found: &mut Vec<Finding>) -> bool {
 
 /// If `label` is a column of an SQL `INSERT`: its values.
 pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
-    let after = label.after().trim_start_matches(['`', '"']);
-    let (_, rows) = after.starts_with([',', ')']).then(|| after.split_once(')'))??;
+    let after = label.after.trim_start_matches(['`', '"']);
+    if !after.starts_with([',', ')']) {
+        return None;
+    }
+    let (_, rows) = after.split_once(')')?;
     let rows = strip_folded(rows.trim_start(), "values")?;
     let column =
         behind(label.text, label.range.start, LONGEST_ROW).rsplit_once('(')?.1.matches(',').count();
@@ -57,8 +60,7 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
         let mut cells =
             value::arguments(ahead(rows.trim_start().strip_prefix('(')?, 0, LONGEST_ROW));
         let cell = cells.nth(column)?;
-        let value =
-            value::read(label.text, offset(label.text, cell)).filter(|value| value.is_quoted);
+        let value = value::string(label.text, cell);
         found.extend(value.and_then(|value| label.judge(value, Tie::Literal)));
         let end = span(label.text, cells.last().unwrap_or(cell)).end;
         rows = label.text[end..].trim_start().strip_prefix("),")?;
@@ -66,35 +68,23 @@ pub fn inserted(label: &Label, found: &mut Vec<Finding>) -> Option<()> {
     None
 }
 
-/// Every value under `data` or `stringData` in the YAML document that says `kind: Secret` at
-/// `mark`. It starts at `from` or later. Gives its end.
-pub fn manifest(text: &str, from: usize, mark: Range<usize>, found: &mut Vec<Finding>) -> usize {
-    if !text[mark.end..].starts_with(['\r', '\n']) {
-        return from;
+/// Bundler keeps the login for a gem server under its host: `BUNDLE_GEMS__SHOP__COM=user:password`.
+pub fn bundler_login(text: &str, prefix: Range<usize>) -> Option<Finding> {
+    let host = leading(ahead(text, prefix.end, 64), is_name);
+    let (_, domain) = host.rsplit_once("__")?;
+    if !LONG_DOMAINS.has(domain) && domain.len() != 2 {
+        return None;
     }
-    let start = text[from..mark.start].rfind("\n---").map_or(from, |at| from + at);
-    let end = text[mark.end..].find("\n---").map_or(text.len(), |at| mark.end + at);
-    let depth = line_behind(text, mark.start, LONGEST_ROW).len();
-    let mut is_inside = false;
-    for line in text[start..end].lines().filter(|line| !line.trim().is_empty()) {
-        let entry = line.trim();
-        if offset(line, entry) <= depth {
-            is_inside = offset(line, entry) == depth && ["data:", "stringData:"].contains(&entry);
-        } else if let Some((_, rest)) =
-            entry.split_once(": ").filter(|_| is_inside && !entry.starts_with('#'))
-        {
-            let value = value::read(text, offset(text, skip_blanks(rest)));
-            let secret =
-                value.filter(|value| is_secret(value.sample(), Strength::Password, Tie::Loose));
-            found.extend(secret.map(|value| Finding::credential("secret", value.range(text))));
-        }
-    }
-    end
+    let rest = skip_blanks(&text[prefix.end + host.len()..]).strip_prefix(['=', ':'])?;
+    let value = value::read(text, skip_blanks(rest))?;
+    let password = value.sample().split_once(':').map_or(value.sample(), |(_, password)| password);
+    (password.len() >= 6 && !is_placeholder(password) && !is_reference(password))
+        .then(|| Finding::credential("password", value.range(text)))
 }
 
 /// What `random_password` made, in a state file. Its sorted neighbours tell it from other results.
 pub fn terraform_result(text: &str, name: Range<usize>) -> Option<Finding> {
-    let value = value::read(text, offset(text, skip_blanks(&text[name.end..])))?;
+    let value = value::read(text, skip_blanks(&text[name.end..]))?;
     let range = value.range(text);
     let before = behind(text, name.start, LONGEST_ROW);
     let is_made = ahead(text, range.end, 40).contains("\"special\"")

@@ -3,7 +3,9 @@
 mod assignment;
 mod bare;
 mod blocks;
+mod head;
 mod label;
+mod manifest;
 mod placed;
 mod prose;
 mod recited;
@@ -12,9 +14,10 @@ mod tables;
 
 use std::ops::Range;
 
-pub use self::blocks::{manifest, terraform_result};
+pub use self::blocks::{bundler_login, terraform_result};
 use self::label::Label;
-pub use self::tables::last_heading;
+pub use self::manifest::manifest;
+pub use self::tables::{is_all_rows, last_heading};
 use crate::Finding;
 use crate::rules::Strength;
 
@@ -45,7 +48,7 @@ impl Labels {
         (kind, strength): (&'static str, Strength),
         found: &mut Vec<Finding>,
     ) {
-        self.read(&Label { text, range, kind, strength }, found);
+        self.read(&Label::new(text, range, kind, strength), found);
     }
 
     fn read(&mut self, label: &Label, found: &mut Vec<Finding>) {
@@ -54,6 +57,7 @@ impl Labels {
             Strength::Number => found.extend(recited::number(label)),
             Strength::Mnemonic => found.extend(recited::mnemonic(label)),
             Strength::Login => found.extend(recited::login(label)),
+            Strength::Service => _ = assignment::read(label, found),
             _ => {
                 if blocks::cookies(label, found) {
                     return;

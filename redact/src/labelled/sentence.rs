@@ -8,7 +8,7 @@ use crate::value::{self, Value, past_fence};
 
 /// How many words beside a label are looked at.
 pub const WORDS: usize = 12;
-const CHINESE_LINKS: [&str; 10] = ["】", "是", "为", "為", "成", "：", "了", "用", "は", "＝"];
+const CHINESE_LINKS: [char; 10] = ['】', '是', '为', '為', '成', '：', '了', '用', 'は', '＝'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -24,7 +24,7 @@ pub enum Place {
 }
 
 pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
-    let mut rest = label.after();
+    let mut rest = label.after;
     if !rest.starts_with("'s ") {
         rest = rest.trim_start_matches(['*', '`', '"', '\'']);
     }
@@ -33,14 +33,21 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
     if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
         return words;
     }
-    let is_heading = label.strength == Strength::Password
-        && label.before().trim_matches(['#', '*', ' ']).is_empty();
+    let is_heading = is_heading(label);
+    let mut is_repeated = false;
     while words.len() < WORDS {
         rest = skip_blanks(rest);
         if (place != Place::Next || is_heading) && is_alone_below(rest) {
             rest = past_fence(rest);
         }
         let Some((word, tail)) = next_word(label.text, rest) else { break };
+        // The rest is read from the label that is said again, but for `password for the password app`.
+        if word.text == label.name() {
+            if is_repeated || matches!(place, Place::Linked | Place::Later) {
+                break;
+            }
+            is_repeated = true;
+        }
         words.push((word, place));
         (rest, place) = match tail.strip_prefix('.') {
             // What the sentence announced may stand on the next line.
@@ -52,11 +59,21 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
     words
 }
 
+/// `## Password` or `API key`, with the value on the line below.
+fn is_heading(label: &Label) -> bool {
+    let lead = label.before.trim_matches(['#', '*', ' ']);
+    match label.strength {
+        Strength::Password => lead.is_empty(),
+        Strength::Secret => lead.bytes().all(is_alphanumeric),
+        _ => false,
+    }
+}
+
 fn place_after(label: &Label, place: Place, word: &str) -> Place {
     let is_link = LINKS.has(word)
         || [":", "=", "->", "→"].contains(&word)
         || (place == Place::Next && word.chars().all(|c| "-–—".contains(c)))
-        || CHINESE_LINKS.iter().any(|link| word.ends_with(link));
+        || word.ends_with(CHINESE_LINKS);
     match place {
         Place::Next if word == "|" || (word == "," && label.strength == Strength::Secret) => place,
         Place::Next if word == "to" && !is_changed(label) => Place::Topic,
@@ -83,7 +100,7 @@ fn turns_away(word: &str) -> bool {
     }
     word.chars().count() > 8
         || word.contains(['，', '、', '。'])
-        || CHINESE_TOPICS.split('|').any(|topic| word.contains(topic))
+        || CHINESE_TOPICS.iter().any(|topic| word.contains(topic))
 }
 
 fn ends_sentence(word: &str, tail: &str) -> bool {
@@ -106,28 +123,32 @@ fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
     let wide = rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len();
     let length = match rest.chars().next()? {
         _ if wide > 0 => wide,
-        ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, offset(text, rest)).is_none() => 1,
+        ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, rest).is_none() => 1,
         _ if rest.starts_with("'s ") => 2,
-        _ => {
-            let emphasised = rest.strip_prefix("**");
-            let mut word = value::read(text, offset(text, emphasised.unwrap_or(rest)))?;
-            if !word.is_quoted && (emphasised.is_some() || !is_password_like(word.text)) {
-                let marks: &[char] = if emphasised.is_some() { &['*', ':'] } else { &[':'] };
-                word.text = word.text.trim_end_matches(marks);
-            }
-            let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
-            return Some((
-                word,
-                tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】']),
-            ));
-        }
+        _ => return ordinary_word(text, rest),
     };
     let (word, tail) = rest.split_at(length);
     Some((Value { text: word, is_quoted: false }, tail))
 }
 
+/// A word or a quotation without its emphasis and its colon, and what follows it.
+fn ordinary_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
+    // Stars that nothing closes are a password's own.
+    let emphasised = rest
+        .strip_prefix("**")
+        .filter(|it| line_ahead(text, offset(text, it), value::SAMPLE).contains("**"));
+    let mut word = value::read(text, emphasised.unwrap_or(rest))?;
+    if !word.is_quoted && emphasised.is_some() {
+        word.text = word.text.trim_end_matches(['*', ':']);
+    } else if !word.is_quoted && word.text.ends_with(':') && !is_password_like(word.text) {
+        word.text = word.text.trim_end_matches(':');
+    }
+    let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
+    Some((word, tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】'])))
+}
+
 /// `change the password to …`, and not `send the password to …`.
 fn is_changed(label: &Label) -> bool {
     let verbs = ["set", "chang", "reset", "updat", "rotat", "switch"];
-    words(label.before()).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
+    words(label.before).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
 }
