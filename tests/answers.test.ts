@@ -1,4 +1,4 @@
-// Precise answers: choices, quotes, the secret guard, the kept window and history.
+// Precise answers: choices, the secret guard, the kept window and history.
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
@@ -49,23 +49,6 @@ describe("answering", { concurrency: 3 }, () => {
       response,
       "Where?\nSelected: <b>Prod</b>\n\nAlso?\nSelected: Tag\nSelected: Purge\n\nWhen?\n(nothing selected)\n\ncarefully",
     );
-  });
-
-  test("a passage or lines of code are quoted with a click or a key", async (t) => {
-    const { page } = await show(
-      t,
-      await connect(t),
-      "Drop the table.\n\n```py\nif x:\n    y()\n```",
-    );
-    await page.locator("article p").click({ clickCount: 3 });
-    await press(page, "Quote");
-    await page.keyboard.type("No.");
-    await page.locator("pre").click();
-    await page.locator("pre code").selectText();
-    await page.keyboard.press("q");
-    assert.equal(await draftOf(page), "> Drop the table.\n\nNo.\n\n> if x:\n>     y()\n\n");
-    await page.keyboard.press("Control+z");
-    assert.doesNotMatch(await draftOf(page), /if x/);
   });
 
   test("a credential stops the first send; personal data does not", async (t) => {

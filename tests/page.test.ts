@@ -49,7 +49,7 @@ describe("the page", { concurrency: 2 }, () => {
     assert.match(await copied(page, () => press(page, "Copy code")), /^ls {2}-l <x>\n?$/);
     await says(page, /Copied/);
     await press(page, "View source");
-    assert.equal((await page.locator("main > .source").innerText()).trim(), message.trim());
+    assert.equal((await page.locator("main > .other-view").innerText()).trim(), message.trim());
     assert.equal(await page.locator("article").isVisible(), false);
     await page.keyboard.press("Escape");
     await page.locator("article").waitFor();

@@ -116,7 +116,7 @@ test("a cue by Send says what is below or to the side, leads there, and blocks n
   await page.keyboard.press("PageDown");
   const place = await until(scrolled);
   await press(page, "View source");
-  await page.locator(".source pre").waitFor();
+  await page.locator(".other-view pre").waitFor();
   await page.keyboard.press("PageDown");
   await press(page, "View source");
   await until(async () => (await scrolled()) === place);
@@ -260,6 +260,7 @@ test("formulas are typeset in the page's own font, and copying gives what was wr
       await page.keyboard.press("Control+c");
     });
   assert.equal(await copyOf("article p"), prose);
+  await page.keyboard.press("Escape");
   assert.equal(
     await copied(page, () => press(page, "Copy code")),
     code.replace("\u202E", "⟦U+202E⟧"),

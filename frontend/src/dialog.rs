@@ -3,7 +3,7 @@
 //! Only a listing from the host ends a question. No click, timer or failed request does.
 
 use askback_wire::{
-    Delivery, Draft, DraftFile, Ending, Offer, QuestionId, Row, SecretPolicy, Sheet,
+    Comment, Delivery, Draft, DraftFile, Ending, Offer, QuestionId, Row, SecretPolicy, Sheet,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Dialog {
     /// Absent until the message has been fetched.
     pub sheet: Option<Sheet>,
     pub draft: Draft,
+    /// The position of the comment that is being written.
+    pub open_comment: Option<usize>,
     pub offer: Option<Offer>,
     pub(crate) saving: Saving,
     pub(crate) sending: Sending,
@@ -246,13 +248,14 @@ impl Dialog {
         options.map(|option| option.label.clone()).collect()
     }
 
-    /// The chosen labels and each question's note, one a line, then the text.
+    /// The chosen labels and each question's note, one a line, then the comments and the text.
     pub fn draft_in_words(&self) -> String {
         let mut lines = self.labels(&self.draft.selected);
         let questions = self.sheet.iter().flat_map(|sheet| &sheet.questions);
         for (asked, note) in questions.zip(&self.draft.notes).filter(|(_, it)| !it.is_empty()) {
             lines.push([&asked.question, " ", note].concat());
         }
+        lines.extend(self.draft.said().map(Comment::quoted));
         lines.extend(Some(self.draft.text.clone()).filter(|text| !text.is_empty()));
         lines.join("\n")
     }

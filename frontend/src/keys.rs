@@ -22,7 +22,14 @@ pub enum Command {
     Escape,
     /// The option at this place, counted across all questions.
     Pick(usize),
-    Quote,
+    /// On the selection or, if there is none, on a line that the arrow keys then choose.
+    Comment,
+    /// These three apply only to a selection in the message.
+    CommentOnSelection,
+    RemoveSelection,
+    Walk {
+        forwards: bool,
+    },
     /// These two are the browser's, unless a tidy is next in line.
     Undo,
     Redo,
@@ -88,7 +95,12 @@ pub fn command(press: Press<'_>) -> Option<Command> {
         }
         ("Escape", _) => Command::Escape,
         (_, Some(digit @ 1..)) if picks => Command::Pick(digit - 1),
-        ("q" | "Q", _) if !(press.in_text_box || press.control || press.meta) => Command::Quote,
+        _ if picks && press.code == "KeyC" && !press.shift => Command::Comment,
+        ("Enter", _) if !press.in_text_box => Command::CommentOnSelection,
+        ("Delete", _) if !press.in_text_box => Command::RemoveSelection,
+        ("ArrowDown" | "ArrowUp", _) if !(press.in_text_box || press.shift) => {
+            return Some(Command::Walk { forwards: press.key == "ArrowDown" });
+        }
         _ => return None,
     };
     Some(if press.held { Command::Swallow } else { command })
@@ -116,6 +128,6 @@ mod tests {
         assert_eq!(command(Press { control: true, on_mac: true, ..three }), Some(Command::Pick(2)));
         assert_eq!(command(Press { alt: true, on_mac: true, ..three }), None);
         assert_eq!(command(Press { alt: true, control: true, ..three }), None);
-        assert_eq!(command(Press { key: "q", code: "KeyQ", ..three }), None);
+        assert_eq!(command(Press { key: "c", code: "KeyC", ..three }), None);
     }
 }

@@ -1,15 +1,39 @@
 //! Small pieces of text that the page makes.
 
-/// `passage` as a Markdown quotation, set apart from the `draft` that it will follow.
-pub fn quotation(draft: &str, passage: &str) -> String {
-    let breaks = draft.bytes().rev().take(2).take_while(|byte| *byte == b'\n').count();
-    let mut quoted = "\n".repeat(if draft.is_empty() { 0 } else { 2 - breaks });
-    for line in passage.trim_matches(['\r', '\n']).lines() {
-        quoted.push_str(if line.is_empty() { ">" } else { "> " });
-        quoted.push_str(line);
-        quoted.push('\n');
+use askback_wire::Passage;
+
+/// A comment's lines say exactly what it is on, so a long quote only has to be recognised.
+pub const QUOTE_CHARS: usize = 2000;
+pub const HEADING_CHARS: usize = 120;
+const GAP: &str = " […] ";
+
+/// `text` with its middle left out, if it has more than `limit` characters.
+pub fn clipped(text: &str, limit: usize) -> String {
+    let count = text.chars().count();
+    if count <= limit {
+        return text.to_owned();
     }
-    quoted + "\n"
+    let (start, end) = (text.chars().take(limit - limit / 4), text.chars().skip(count - limit / 4));
+    start.chain(GAP.chars()).chain(end).collect()
+}
+
+/// Which one `quote` is on its line, from 1, if there are several. It has `before` and `after` around it.
+pub fn occurrence(before: &str, quote: &str, after: &str) -> Option<u32> {
+    let earlier = before.rsplit('\n').next()?.matches(quote).count();
+    let comes_again = after.split('\n').next()?.contains(quote);
+    (earlier > 0 || comes_again).then_some(earlier as u32 + 1)
+}
+
+/// What a suggestion starts from: the passage or, for whole lines of a diff, their new form.
+pub fn replacement(Passage { quote, in_diff, .. }: &Passage) -> String {
+    if quote.contains(GAP) {
+        return String::new();
+    }
+    let Some(in_diff) = in_diff.as_ref().filter(|_| quote.starts_with([' ', '+', '-'])) else {
+        return quote.clone();
+    };
+    let sign = if in_diff.is_old { '-' } else { '+' };
+    Vec::from_iter(quote.lines().filter_map(|line| line.strip_prefix([' ', sign]))).join("\n")
 }
 
 pub fn clock(seconds: u32) -> String {
@@ -32,11 +56,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_quotation_is_a_paragraph_of_its_own_and_keeps_indentation() {
-        assert_eq!(quotation("", "  a\n\nb\n"), ">   a\n>\n> b\n\n");
-        assert_eq!(quotation("x", "a"), "\n\n> a\n\n");
-        assert_eq!(quotation("x\n", "a"), "\n> a\n\n");
-        assert_eq!(quotation("x\n\n\n", "a"), "> a\n\n");
+    fn a_passage_is_told_from_its_twins_on_the_same_line() {
+        assert_eq!(occurrence("a()\nb ", "a()", " c\na()"), None);
+        assert_eq!(occurrence("", "a()", " or a()"), Some(1));
+        assert_eq!(occurrence("a() or ", "a()", ""), Some(2));
+    }
+
+    #[test]
+    fn a_suggestion_starts_from_whole_text_without_signs() {
+        let in_diff = Some(askback_wire::InDiff { file: "a".into(), is_old: false, lines: [1, 2] });
+        let of = |quote: &str| Passage { quote: clipped(quote, 12), ..Passage::default() };
+        assert_eq!(replacement(&Passage { in_diff, ..of(" a\n-b\n+ c") }), "a\n c");
+        assert_eq!(replacement(&of("-b")), "-b");
+        assert_eq!(
+            (&*of("字123456789abcde").quote, &*replacement(&of("字123456789abcde"))),
+            ("字12345678 […] cde", "")
+        );
     }
 
     #[test]

@@ -78,7 +78,6 @@ pub const ANY_NUMBER: Words = Words("choose any", "可多选");
 pub const ANSWER_HINT: Words = Words("Your answer…", "你的回答…");
 pub const NOTE_HINT: Words = Words("Other, or a note…", "其他，或备注…");
 pub const CLEAR: Words = Words("Clear", "清除");
-pub const QUOTE: Words = Words("Quote", "引用");
 pub const TOO_LONG: Words = Words(
     "The reply is over the limit of 1,000,000 characters. Shorten it, or attach it as a file.",
     "回复超过 1,000,000 字符的上限。请删减，或作为附件发送。",
@@ -88,6 +87,24 @@ pub const NOT_STORED: Words = Words(
     "askback could not store this draft, so a reload would lose it. Is the disk full?",
     "askback 无法保存此草稿，刷新页面会丢失。磁盘是否已满？",
 );
+
+pub const COMMENT: Words = Words("Comment", "评论");
+pub const SUGGEST: Words = Words("Suggest", "建议修改");
+pub const REMOVE_THIS: Words = Words("Remove this", "删掉这段");
+pub const YOUR_COMMENT: Words = Words("Your comment", "你的评论");
+pub const REPLACE_WITH: Words = Words("Replace with", "替换为");
+pub const COMMENT_HINT: Words = Words("What should change here?", "这里需要怎么改？");
+pub const REASON_HINT: Words = Words("Why? (optional)", "原因（可选）");
+pub const ADD: Words = Words("Add", "添加");
+pub const EDIT: Words = Words("Edit", "编辑");
+pub const DELETE: Words = Words("Delete", "删除");
+pub const ONE_COMMENT: Words = Words("1 comment", "1 条评论");
+pub const COMMENTS: Words = Words("{} comments", "{} 条评论");
+pub const COMMENT_KEYS: Words = Words("{}+C to comment", "{}+C 评论");
+pub const WALK_KEYS: Words =
+    Words("↑↓ move · Shift extends · Enter comments", "↑↓ 移动 · Shift 扩选 · Enter 评论");
+pub const TOO_MANY_COMMENTS: Words = Words("The limit is {} comments.", "最多 {} 条评论。");
+pub const SHOW_REVISION: Words = Words("Changes", "改动");
 
 pub const ATTACH: Words = Words("Attach files", "添加附件");
 pub const REMOVE: Words = Words("Remove {}", "移除 {}");
@@ -161,8 +178,13 @@ pub const DISCARD_DRAFT: Words = Words("Discard draft", "丢弃草稿");
 pub const NO_MESSAGE: Words = Words("Its message was not kept.", "这条消息没有保留。");
 pub const UNTITLED: Words = Words("An earlier question", "之前的提问");
 
-/// The words that the renderer adds to a message. It writes them in English.
-pub const IN_MESSAGES: [Words; 10] = [
+/// The words that the host adds to a message and its changes. It writes them in English.
+pub const IN_MESSAGES: [Words; 15] = [
+    REPLY,
+    YOUR_COMMENT,
+    REMOVE_THIS,
+    REPLACE_WITH,
+    Words("No change where you wrote these", "这些评论所在的位置没有改动"),
     Words("Note", "说明"),
     Words("Tip", "提示"),
     Words("Important", "重要"),

@@ -1,7 +1,7 @@
 //! The secret guard: finds credentials in a reply and its files before they go to the agent.
 
 use askback_redact::{Class, Patch};
-use askback_wire::Secret;
+use askback_wire::{Comment, Secret};
 
 use crate::attachments::Upload;
 use crate::fingerprints::Fingerprints;
@@ -89,5 +89,12 @@ mod tests {
         let mut file = upload([b"caf\xe9 a@example.org ", KEY.as_bytes()].concat());
         mask_file(&mut file, &Fingerprints::of(&[KEY]));
         assert_eq!(file.bytes, b"caf\xe9 a@example.org [REDACTED]");
+    }
+}
+
+/// Its quote and heading are the agent's words, but a script's diff has not been to any model.
+pub fn mask_comment(Comment { passage, text, .. }: &mut Comment, keys: &Fingerprints) {
+    for text in [text, &mut passage.quote, &mut passage.heading] {
+        *text = masked(text, keys);
     }
 }

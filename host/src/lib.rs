@@ -19,6 +19,7 @@ mod native;
 mod preferences;
 mod question;
 mod reply;
+mod revision;
 mod sandbox;
 mod settings;
 mod store;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use askback_wire::limits::REPLY_CHARS;
-use askback_wire::{ChoiceQuestion, Draft, Secret, SecretPolicy};
+use askback_wire::limits::{COMMENTS, REPLY_CHARS};
+use askback_wire::{ChoiceQuestion, Comment, Draft, Secret, SecretPolicy};
 
 use crate::attachments::{Picture, Upload};
 use crate::guard;
@@ -16,16 +16,18 @@ pub struct Reply {
     pub selected: Vec<Vec<usize>>,
     /// For each question, what was typed for it.
     pub notes: Vec<String>,
+    pub comments: Vec<Comment>,
     pub files: Vec<Upload>,
     pub pictures: Vec<Picture>,
     pub secrets: SecretPolicy,
 }
 
 impl Reply {
-    /// A draft's words and choices, without its files.
+    /// A draft's words, choices and comments, without its files.
     pub fn of(draft: &Draft, secrets: SecretPolicy) -> Reply {
         let Draft { text, selected, notes, .. } = draft.clone();
-        Reply { text, selected, notes, secrets, ..Reply::default() }
+        let comments = draft.said().take(COMMENTS).cloned().collect();
+        Reply { text, selected, notes, comments, secrets, ..Reply::default() }
     }
 }
 
@@ -45,7 +47,7 @@ pub async fn finish(question: Arc<Question>, reply: Reply) -> Result<Answer, Unf
 }
 
 fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
-    let Reply { mut text, selected, mut notes, mut files, pictures, secrets } = reply;
+    let Reply { mut text, selected, mut notes, mut comments, mut files, pictures, secrets } = reply;
     let questions = &question.request.questions;
     if selected.len() > questions.len() || notes.len() > questions.len() {
         return Err(Unfinished::BadChoice);
@@ -54,7 +56,7 @@ fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
     let selected = questions.iter().zip(picks).map(labels).collect::<Result<_, _>>()?;
     match secrets {
         SecretPolicy::Check => {
-            if let (found, total @ 1..) = inspect(question, &text, &notes, &files) {
+            if let (found, total @ 1..) = inspect(question, &text, &notes, &comments, &files) {
                 return Err(Unfinished::Secrets { found, total });
             }
         }
@@ -62,12 +64,13 @@ fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
             for text in notes.iter_mut().chain([&mut text]) {
                 *text = guard::masked(text, &question.keys);
             }
+            comments.iter_mut().for_each(|comment| guard::mask_comment(comment, &question.keys));
             files.iter_mut().for_each(|file| guard::mask_file(file, &question.keys));
         }
         SecretPolicy::Keep => {}
     }
     let (text, notes) = (within_limit(text), notes.into_iter().map(within_limit).collect());
-    Ok(Answer { text, selected, notes, pictures, files, attachments: Vec::new() })
+    Ok(Answer { text, selected, notes, comments, pictures, files, attachments: Vec::new() })
 }
 
 /// The first few credentials in each part of a reply, and how many there are in all.
@@ -75,13 +78,21 @@ fn inspect(
     question: &Question,
     text: &str,
     notes: &[String],
+    comments: &[Comment],
     files: &[Upload],
 ) -> (Vec<Secret>, usize) {
     let (mut found, mut total) = guard::inspect(text, files, &question.keys);
-    for (asked, note) in question.request.questions.iter().zip(notes) {
-        let (in_note, count) = guard::inspect(note, &[], &question.keys);
-        let placed = |secret| Secret { file: Some(label(&asked.question)), ..secret };
-        found.extend(in_note.into_iter().map(placed));
+    let notes = question.request.questions.iter().zip(notes);
+    let notes = notes.map(|(asked, note)| (label(&asked.question), note.clone()));
+    let comments = comments.iter().map(|Comment { passage, text, .. }| {
+        let place = format!("“{}”", label(&guard::masked(&passage.quote, &question.keys)));
+        (place, [text.as_str(), &passage.quote, &passage.heading].join("\n"))
+    });
+    for (place, text) in notes.chain(comments) {
+        let (in_text, count) = guard::inspect(&text, &[], &question.keys);
+        found.extend(
+            in_text.into_iter().map(|secret| Secret { file: Some(place.clone()), ..secret }),
+        );
         total += count;
     }
     (found, total)

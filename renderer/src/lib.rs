@@ -13,6 +13,7 @@ mod layout;
 mod link;
 mod parse;
 mod plain;
+mod revision;
 mod sections;
 mod shield;
 mod tag;
@@ -23,6 +24,7 @@ mod words;
 use askback_renderer_common::document::Document;
 pub use askback_renderer_common::document::Reader;
 use askback_renderer_common::invisible;
+use askback_renderer_common::revision::Change;
 
 use self::layout::direction::{self, Direction};
 
@@ -38,6 +40,12 @@ pub fn document(message: &str, reader: Reader) -> Document {
 
 pub fn plain(message: &str) -> String {
     plain::write(&read(message))
+}
+
+/// `None` if `new` is no revision of `old`.
+pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
+    let [old, new] = [old, new].map(|message| visible(message).replace(terminal::is_colour, ""));
+    revision::changes(&old, &new)
 }
 
 fn read(message: &str) -> Vec<tree::Node> {

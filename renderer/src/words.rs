@@ -45,7 +45,7 @@ pub fn compare(old: &str, new: &str) -> Edit {
 
 /// Names, numbers and runs of spaces are words, and so is each other character, since Chinese puts
 /// no space between its own. With them comes where each starts, and then the text's end.
-fn split(text: &str) -> (Vec<&str>, Vec<usize>) {
+pub fn split(text: &str) -> (Vec<&str>, Vec<usize>) {
     let is_name = |c: char| c == '_' || c < '\u{2E80}' && c.is_alphanumeric();
     let (mut starts, mut previous) = (Vec::new(), '\n');
     for (at, character) in text.char_indices() {

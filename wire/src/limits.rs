@@ -10,6 +10,8 @@ pub const REPLY_CHARS: usize = 1_000_000;
 /// The longest reply, written as JSON with every character escaped.
 pub const JSON_BYTES: usize = 8 << 20;
 
+pub const COMMENTS: usize = 500;
+
 pub const FILES: usize = 10;
 pub const FILE_BYTES: usize = 20 << 20;
 

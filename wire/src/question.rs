@@ -48,6 +48,15 @@ pub struct Message {
     pub html: String,
 }
 
+/// How a message differs from an earlier one of its project.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Revision {
+    /// The changes, with the person's earlier comments. The host has escaped their text.
+    pub html: String,
+    /// The first and last line of each. Where lines were only removed, the last is the line before.
+    pub changed: Vec<[u32; 2]>,
+}
+
 /// Why the message is shown as its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Fallback {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::QuestionId;
+use crate::{Comment, QuestionId};
 
 /// A reply that has not been sent. The store holds this shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,9 @@ pub struct Draft {
     /// For each question, what was typed in its own box.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// In the message's order.
+    #[serde(default)]
+    pub comments: Vec<Comment>,
     pub files: Vec<DraftFile>,
 }
 
@@ -25,7 +28,20 @@ impl Draft {
 
     /// All that was typed, with the general reply last.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.notes.iter().chain([&self.text]).map(String::as_str)
+        let comments = self.said().flat_map(|comment| [&comment.passage.quote, &comment.text]);
+        self.notes.iter().chain(comments).chain([&self.text]).map(String::as_str)
+    }
+
+    /// The comments that say something.
+    pub fn said(&self) -> impl Iterator<Item = &Comment> {
+        self.comments.iter().filter(|comment| !comment.is_empty())
+    }
+
+    /// Turns the comments into quotations at the start of the text, for where they have no place.
+    pub fn spell_out_comments(&mut self) {
+        let mut parts = Vec::from_iter(self.said().map(Comment::quoted));
+        parts.extend(Some(std::mem::take(&mut self.text)).filter(|text| !text.is_empty()));
+        (self.text, self.comments) = (parts.join("\n\n"), Vec::new());
     }
 
     pub fn note(&self, question: usize) -> &str {

@@ -119,7 +119,9 @@ impl Inbox {
             return;
         }
         let mut is_whole = true;
-        self.edit(|Dialog { draft, is_in_doubt, .. }| {
+        self.edit(|dialog| {
+            dialog.close_comment();
+            let Dialog { draft, is_in_doubt, .. } = dialog;
             *is_in_doubt &= !draft.is_empty();
             if draft.selected.iter().all(Vec::is_empty) {
                 draft.selected = earlier.selected;
@@ -128,6 +130,9 @@ impl Inbox {
             for (question, note) in earlier.notes.iter().enumerate() {
                 append(draft.note_mut(question), note);
             }
+            let comments = earlier.comments.into_iter().filter(|it| !it.is_empty());
+            draft.comments.extend(comments);
+            draft.comments.sort_by_key(|comment| comment.passage.ends);
             let files =
                 Vec::from_iter(earlier.files.into_iter().filter(|it| !draft.files.contains(it)));
             let room = FILES - draft.files.len();

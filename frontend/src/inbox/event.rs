@@ -1,8 +1,8 @@
 //! All that can happen to the page, and all that it can ask for.
 
 use askback_wire::{
-    DraftFile, FromPage, Offer, QuestionId, Secret, SecretPolicy, Sheet, Submission, Tidied,
-    ToPage, Verdict,
+    Comment, DraftFile, FromPage, Offer, QuestionId, Secret, SecretPolicy, Sheet, Submission,
+    Tidied, ToPage, Verdict,
 };
 
 use crate::words::Words;
@@ -51,6 +51,12 @@ pub enum Event {
         question: usize,
         option: Option<usize>,
     },
+    Comment(Comment),
+    /// These name a comment by its position. At most one is open.
+    OpenComment(usize),
+    CommentTyped(String),
+    CloseComment,
+    DeleteComment(usize),
     Attaching(usize),
     Attached {
         to: QuestionId,

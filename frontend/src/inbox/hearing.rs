@@ -54,6 +54,7 @@ impl Inbox {
                     && dialog.draft != draft
                 {
                     dialog.draft = draft;
+                    dialog.draft.comments.retain(|comment| !comment.is_empty());
                     self.effects.push(Effect::Fill);
                 }
             }

@@ -1,6 +1,7 @@
 //! The page's state: every question that the window knows, and which one is on screen. No I/O: an
 //! event and the time go in, and effects come out.
 
+mod commenting;
 mod drafting;
 mod event;
 mod hearing;
@@ -121,6 +122,11 @@ impl Inbox {
             Event::Typed(text) => self.typed(text),
             Event::Noted { question, text } => self.edit(|it| *it.draft.note_mut(question) = text),
             Event::Pick { question, option } => self.pick(question, option),
+            Event::Comment(comment) => self.comment(comment),
+            Event::OpenComment(position) => self.open_comment(position),
+            Event::CommentTyped(text) => self.comment_typed(text),
+            Event::CloseComment => self.close_comment(),
+            Event::DeleteComment(position) => self.delete_comment(position),
             Event::Attaching(count) => self.attaching(count),
             Event::Attached { to, file } => self.attached(&to, file),
             Event::Detach(file) => self.detach(&file),

@@ -1,4 +1,4 @@
-//! What the buttons do that leave the questions as they are: copy, show the source, and remember.
+//! What the buttons do that leave the questions as they are: copy, show the source or the changes, and remember.
 
 use std::sync::atomic::{AtomicI32, Ordering};
 
@@ -9,8 +9,8 @@ use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use wasm_bindgen_futures::JsFuture;
 
-use super::app::Shared;
-use super::{dom, host, typed, unseen};
+use super::app::{OtherView, Shared};
+use super::{article, dom, host, typed, unseen};
 
 pub fn copy(app: Shared, text: &str) {
     let written = JsFuture::from(window().navigator().clipboard().write_text(text));
@@ -30,21 +30,42 @@ pub fn copy_from(app: Shared, path: String) {
     });
 }
 
-/// The message gets its place back when the source is closed.
-pub fn toggle_source(app: Shared) {
-    static PLACE: AtomicI32 = AtomicI32::new(0);
+/// How far the message was scrolled when another view took its place.
+static PLACE: AtomicI32 = AtomicI32::new(0);
+
+pub fn toggle(app: Shared, view: OtherView) {
     let Some(id) = app.current_id() else { return };
-    let (main, was_shown) = (dom::select("main"), app.source.write().take().is_some());
+    if app.shows(view) {
+        return show_message(app);
+    }
     spawn_local(async move {
-        if was_shown {
-            tick().await;
-            main.set_scroll_top(PLACE.load(Ordering::Relaxed));
-        } else if let Ok(html) = host::get(&host::of_question(&id, "source")).await {
-            PLACE.store(main.scroll_top(), Ordering::Relaxed);
-            app.source.set(Some(html).filter(|_| app.current_id() == Some(id)));
-        } else {
-            app.flash(words::UNREACHABLE);
+        let html = match view {
+            OtherView::Source => host::get(&host::of_question(&id, "source")).await.ok(),
+            OtherView::Changes => app.changes(),
+        };
+        let Some(html) = html else { return app.flash(words::UNREACHABLE) };
+        if app.current_id() != Some(id) {
+            return;
         }
+        let main = dom::select("main");
+        if app.other_view.read().is_none() {
+            PLACE.store(main.scroll_top(), Ordering::Relaxed);
+        }
+        app.other_view.set(Some((view, html)));
+        tick().await;
+        if view == OtherView::Changes {
+            main.set_scroll_top(0);
+            article::decorate(app);
+        }
+        unseen::measure_soon(app);
+    });
+}
+
+pub fn show_message(app: Shared) {
+    app.other_view.set(None);
+    spawn_local(async move {
+        tick().await;
+        dom::select("main").set_scroll_top(PLACE.load(Ordering::Relaxed));
         unseen::measure_soon(app);
     });
 }

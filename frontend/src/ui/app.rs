@@ -20,13 +20,17 @@ pub struct App {
     pub defaults: RwSignal<Preferences>,
     /// The clock that countdowns are drawn by.
     pub now: RwSignal<f64>,
-    /// The message's source as HTML, while it is shown.
-    pub source: RwSignal<Option<String>>,
+    /// What is shown in the message's place, and its HTML.
+    pub other_view: RwSignal<Option<(OtherView, String)>>,
+    /// For each question that has been on screen, the HTML of its changes if it is a revision.
+    pub revisions: RwSignal<Vec<(QuestionId, Option<String>)>>,
+    /// The message's nodes have been replaced.
+    pub redrawn: Trigger,
     pub unseen: RwSignal<Unseen>,
     /// The window has no room for choices beside the reply box.
     pub is_small: RwSignal<bool>,
-    /// Where the quote button stands, while a passage is selected.
-    pub quote_at: RwSignal<Option<(i32, i32)>>,
+    /// Where its buttons stand, while a passage is selected.
+    pub tools_at: RwSignal<Option<(i32, i32)>>,
     /// A passing confirmation.
     pub toast: RwSignal<Option<String>>,
     /// Stops the latest request to tidy.
@@ -38,6 +42,12 @@ pub struct App {
     perform: fn(Shared, Effect),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum OtherView {
+    Source,
+    Changes,
+}
+
 impl App {
     pub fn new(chosen: Preferences, defaults: Preferences, perform: fn(Shared, Effect)) -> Shared {
         Box::leak(Box::new(App {
@@ -45,10 +55,12 @@ impl App {
             chosen: RwSignal::new(chosen),
             defaults: RwSignal::new(defaults),
             now: RwSignal::new(dom::now()),
-            source: RwSignal::default(),
+            other_view: RwSignal::default(),
+            revisions: RwSignal::default(),
+            redrawn: Trigger::new(),
             unseen: RwSignal::default(),
             is_small: RwSignal::new(dom::is_small_window()),
-            quote_at: RwSignal::default(),
+            tools_at: RwSignal::default(),
             toast: RwSignal::default(),
             tidying: StoredValue::new_local(None),
             last_box: StoredValue::new_local(None),
@@ -68,6 +80,15 @@ impl App {
 
     pub fn current_id(&self) -> Option<QuestionId> {
         self.current(|dialog| dialog.row.id.clone())
+    }
+
+    pub fn changes(&self) -> Option<String> {
+        let id = self.current_id()?;
+        self.revisions.read().iter().find(|(of, _)| *of == id)?.1.clone()
+    }
+
+    pub fn shows(&self, view: OtherView) -> bool {
+        self.other_view.read().as_ref().is_some_and(|(shown, _)| *shown == view)
     }
 
     pub fn dispatch(&'static self, event: Event) {

@@ -1,18 +1,18 @@
-//! What the page adds to the sandbox's HTML: its own words, buttons for code and pictures, and quoting.
+//! What the page adds to the sandbox's HTML: its own words, and buttons for code and pictures.
 
 use askback_frontend::words::{self, Words};
 use askback_wire::Language;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
-use web_sys::{Element, Event, Selection};
+use web_sys::{Element, Event};
 
 use super::app::Shared;
-use super::{actions, dom, reply_box, typed};
+use super::{actions, dom, typed};
 
 /// In a message with more than this many, the rest get their buttons when the pointer arrives.
 const DECORATED_AT_ONCE: usize = 300;
 const DECORATED: &str =
-    ":is(article, .message:not(.source)) :is(pre:not(.hunk), .diff, .image, .remote-image)";
+    ":is(article, .message:not(.other-view)) :is(pre:not(.hunk), .diff, .image, .remote-image)";
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "click", move |event| on_click(app, &event));
@@ -21,8 +21,6 @@ pub fn watch(app: Shared) {
             decorate_one(app, &block);
         }
     });
-    dom::listen(&document(), "selectionchange", move |_: JsValue| place_quote_button(app));
-    dom::listen(&dom::select("main"), "scroll", move |_: JsValue| place_quote_button(app));
 }
 
 /// Adds the buttons, or puts them into the current language.
@@ -109,33 +107,4 @@ fn load_image(app: Shared, button: Element) -> Option<()> {
         label(&button, words::RETRY_IMAGE);
     });
     image.set_attribute("src", &block.get_attribute("data-src")?).ok()
-}
-
-/// The selection, if it is a passage of the message.
-fn passage() -> Option<Selection> {
-    let selection = window().get_selection().ok()??;
-    let main = dom::select("main");
-    let touches = main.contains(selection.anchor_node().as_ref());
-    (touches && !selection.is_collapsed()).then_some(selection)
-}
-
-fn place_quote_button(app: Shared) {
-    let place = passage().filter(|_| app.inbox().can_act()).and_then(|selection| {
-        let passage = selection.get_range_at(0).ok()?.get_bounding_client_rect();
-        let view = dom::select("main").get_bounding_client_rect();
-        let x = (passage.right() - 90.0).min(view.right() - 120.0).max(view.left() + 8.0);
-        let y = (passage.bottom() + 6.0).min(view.bottom() - 38.0).max(view.top() + 6.0);
-        Some((x as i32, y as i32))
-    });
-    if app.quote_at.get() != place {
-        app.quote_at.set(place);
-    }
-}
-
-pub fn quote(app: Shared) {
-    if let Some(selection) = passage() {
-        let text = String::from(selection.to_string());
-        _ = selection.remove_all_ranges();
-        reply_box::append_quotation(app, &text);
-    }
 }

@@ -21,7 +21,7 @@ pub fn watch(app: Shared) {
         }
         if dom::closest(&event, ".options input").is_some() {
             _ = dom::reply_box().focus();
-        } else if dom::closest(&event, "button").is_some() {
+        } else if dom::closest(&event, "button:not(.passage-tools *, .comment *)").is_some() {
             app.resume_typing();
         }
     });

@@ -37,6 +37,10 @@ pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
+pub fn is(element: &Element, selector: &str) -> bool {
+    element.matches(selector) == Ok(true)
+}
+
 /// The node itself, or the element that holds its text.
 pub fn element_of(node: &Node) -> Option<Element> {
     node.dyn_ref::<Element>().cloned().or_else(|| node.parent_element())
@@ -135,6 +139,15 @@ pub fn reveal(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Scrolls the message as little as shows `range`, with room around it.
+pub fn scroll_to(range: &Range) {
+    const ROOM: f64 = 50.0;
+    let main = select("main");
+    let (place, view) = (range.get_bounding_client_rect(), main.get_bounding_client_rect());
+    let (above, below) = (place.top() - ROOM - view.top(), place.bottom() + ROOM - view.bottom());
+    main.scroll_by_with_x_and_y(0.0, above.min(0.0) + below.max(0.0));
 }
 
 /// As in "Jan 2, 2:05 PM".

@@ -2,12 +2,14 @@
 
 use askback_frontend::inbox::{Event, History};
 use askback_frontend::keys::{self, Command, Press};
+use askback_frontend::words;
+use askback_wire::CommentKind;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::app::Shared;
-use super::{actions, article, caret, dom, unseen};
+use super::{actions, caret, dom, selecting, unseen};
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "keydown", move |event| on_key(app, &event));
@@ -37,9 +39,7 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
     };
     let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
     dispatch(Event::Key { is_typing: press.is_typing() });
-    let has_passage =
-        || window().get_selection().ok().flatten().is_some_and(|it| !it.is_collapsed());
-    let command = keys::command(press).filter(|it| *it != Command::Quote || has_passage());
+    let command = keys::command(press);
     let Some(command) = command else {
         if press.needs_text_box() {
             caret::catch(app);
@@ -57,6 +57,10 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
             let is_taken = dom::closest(event, "textarea, .rows").is_some_and(scrolls);
             !is_taken && !app.is_modal() && app.inbox().history == History::Hidden
         }
+        Command::CommentOnSelection | Command::RemoveSelection => {
+            selecting::has_passage() && dom::closest(event, "button, a, input, summary").is_none()
+        }
+        Command::Walk { .. } => selecting::is_walking(),
         _ => true,
     };
     if !is_ours {
@@ -70,18 +74,37 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
             _ => app.dismiss(),
         }
     }
-    let (shows_history, shows_source) =
-        (app.inbox().history != History::Hidden, app.source.read().is_some());
+    let shows_history = app.inbox().history != History::Hidden;
+    let has_open_comment = app.current(|dialog| dialog.open_comment.is_some()) == Some(true);
+    let is_in_comment = dom::closest(event, ".comment textarea").is_some();
     match command {
         Command::Step { forwards } => dispatch(Event::Step { forwards }),
         Command::Escape if shows_history => dispatch(Event::ToggleHistory),
         _ if shows_history => {}
         Command::Page { forwards } => unseen::turn_page(&dom::select("main"), forwards),
+        Command::Send | Command::Escape if is_in_comment => dispatch(Event::CloseComment),
         Command::Send => dispatch(Event::Send(Default::default())),
-        Command::Escape if shows_source => actions::toggle_source(app),
+        Command::Escape
+            if selecting::has_passage()
+                || dom::selected_range().is_some() && !press.in_text_box =>
+        {
+            selecting::clear();
+            app.resume_typing();
+        }
+        Command::Escape if app.other_view.read().is_some() => actions::show_message(app),
+        Command::Escape if has_open_comment => dispatch(Event::CloseComment),
         Command::Escape => dispatch(Event::Cancel),
         Command::Pick(place) => pick_by_place(app, place),
-        Command::Quote => article::quote(app),
+        Command::Comment if !selecting::has_passage() => {
+            if selecting::start_walking().is_some() {
+                app.flash(words::WALK_KEYS);
+            }
+        }
+        Command::Comment | Command::CommentOnSelection => {
+            selecting::comment(app, CommentKind::Remark)
+        }
+        Command::RemoveSelection => selecting::comment(app, CommentKind::Remove),
+        Command::Walk { forwards } => _ = selecting::walk(forwards),
         Command::Undo => dispatch(Event::UndoTidy),
         Command::Redo => dispatch(Event::RedoTidy),
         Command::Swallow => {}

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 
 use askback_frontend::inbox::Event;
 use askback_wire::limits::MESSAGE_CHARS;
-use askback_wire::{Message, QuestionId};
+use askback_wire::{Message, QuestionId, Revision};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use wasm_bindgen::JsValue;
 use web_sys::DocumentFragment;
 
 use super::app::Shared;
-use super::{article, colours, dom, host, unseen};
+use super::{article, colours, dom, host, marks, unseen};
 
 #[derive(Default)]
 struct Stage {
@@ -67,7 +67,8 @@ pub fn draw(app: Shared, id: QuestionId) {
             scrolled
         }
     });
-    app.source.set(None);
+    app.other_view.set(None);
+    app.redrawn.notify();
     let sheet =
         app.current(|dialog| dialog.sheet.as_ref().map(|it| (it.defaults, it.colours_follow)));
     let (defaults, colours_follow) = sheet.flatten().unwrap_or_default();
@@ -81,7 +82,22 @@ pub fn draw(app: Shared, id: QuestionId) {
         article::decorate(app);
         unseen::measure_soon(app);
         if colours_follow && dom::find("article [data-block]").is_some() {
-            colours::fetch(app, id).await;
+            colours::fetch(app, id.clone()).await;
+        }
+        if !app.revisions.read().iter().any(|(of, _)| *of == id) {
+            fetch_revision(app, id).await;
         }
     });
+}
+
+async fn fetch_revision(app: Shared, id: QuestionId) {
+    let Ok(json) = host::get(&host::of_question(&id, "revision")).await else { return };
+    if app.current_id().as_ref() != Some(&id) {
+        return;
+    }
+    let revision: Option<Revision> = host::parse(&json).flatten();
+    revision.iter().for_each(|revision| marks::changes(&revision.changed));
+    let mut revisions = app.revisions.write();
+    revisions.retain(|(id, _)| app.inbox().dialog(id).is_some());
+    revisions.push((id, revision.map(|revision| revision.html)));
 }

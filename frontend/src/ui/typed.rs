@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, Node, Range};
 
 use super::app::Shared;
-use super::dom;
+use super::{dom, points};
 
 /// How the renderer starts the mark of a hidden character.
 const MARK_START: &str = "⟦U+";
@@ -72,8 +72,8 @@ fn append_children(parent: &Node, is_code: bool, text: &mut String) {
 }
 
 fn append(element: &Element, is_code: bool, text: &mut String) {
-    let is = |selector| element.matches(selector) == Ok(true);
-    if is("button, .reveals, .remark-box, .choices") {
+    let is = |selector| dom::is(element, selector);
+    if is(points::ADDED) || is(".choices, .passage-tools") {
         return;
     }
     let is_line = !is_code
@@ -85,6 +85,11 @@ fn append(element: &Element, is_code: bool, text: &mut String) {
     }
     match element.get_attribute("data-typed") {
         Some(typed) => *text += &typed,
+        // In code, a fold holds what it stands for.
+        None if is("[data-blank-lines]:empty") => {
+            let count = element.get_attribute("data-blank-lines").and_then(|it| it.parse().ok());
+            *text += &"\n".repeat(count.unwrap_or(0) + 1);
+        }
         None if is("br") => text.push('\n'),
         None => {
             if is(":is(td, th) + *") && !text.is_empty() && !text.ends_with('\n') {

@@ -60,7 +60,7 @@ pub fn reveal(app: Shared) {
     } else if let Some(wide) = first_wide() {
         dom::reveal(&wide);
         let step = f64::from(wide.client_width()) * 0.8;
-        let sign = if wide.matches(":dir(rtl):is(table, .chunk)") == Ok(true) { -1.0 } else { 1.0 };
+        let sign = if dom::is(&wide, ":dir(rtl):is(table, .chunk)") { -1.0 } else { 1.0 };
         wide.scroll_by_with_x_and_y(sign * step, 0.0);
     }
 }

@@ -64,6 +64,7 @@ impl Asker {
         let Some(mut offer) = kept.offer.filter(|offer| offer.other_title.is_none()) else {
             return Draft::default();
         };
+        offer.draft.spell_out_comments();
         let had_files = !std::mem::take(&mut offer.draft.files).is_empty();
         self.keep_draft(subject, &offer.draft);
         if !had_files {

@@ -18,7 +18,7 @@ use tokio_util::codec::LengthDelimitedCodec;
 use crate::question::{Ending, Question};
 
 /// Changes whenever a message does, except `Hello` and `Welcome`, which come first and never do.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The largest question, with every option at its limit.
 pub const QUESTION_BYTES: usize = 32 << 20;

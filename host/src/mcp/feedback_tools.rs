@@ -54,7 +54,7 @@ pub fn tools(caller: &Caller, settings: &DialogSettings) -> Vec<Tool> {
         "properties": {
             "submitted": boolean, "response": string, "timedOut": boolean, "error": string,
             "pending": string, "note": string, "responseFile": string,
-            "answers": objects, "attachments": objects,
+            "answers": objects, "comments": objects, "attachments": objects,
         },
         "required": ["submitted", "response", "timedOut"],
     });

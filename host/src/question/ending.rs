@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use askback_wire::ChoiceQuestion;
+use askback_wire::{ChoiceQuestion, Comment};
 use serde::{Deserialize, Serialize};
 
 use crate::attachments::{Attachment, Picture, Upload};
@@ -36,6 +36,7 @@ pub struct Answer {
     pub selected: Vec<Vec<String>>,
     /// For each question, what was typed for it.
     pub notes: Vec<String>,
+    pub comments: Vec<Comment>,
     pub pictures: Vec<Picture>,
     /// Files travel to the asker, which saves them as `attachments`.
     pub files: Vec<Upload>,
@@ -46,7 +47,8 @@ pub struct Answer {
 impl Answer {
     pub fn bytes(&self) -> usize {
         let pictures = self.pictures.iter().map(|picture| &picture.base64);
-        pictures.chain(&self.notes).chain([&self.text]).map(String::len).sum()
+        let comments = self.comments.iter().flat_map(|it| [&it.passage.quote, &it.text]);
+        pictures.chain(comments).chain(&self.notes).chain([&self.text]).map(String::len).sum()
     }
 
     pub fn note(&self, question: usize) -> &str {

@@ -1,6 +1,7 @@
 //! What an agent asks, and how the asking ends.
 
 mod arguments;
+mod comments;
 mod ending;
 mod origin;
 pub mod report;

@@ -6,7 +6,7 @@ use askback_clients::{AWAIT_TOOL, Habits};
 use askback_wire::ChoiceQuestion;
 use serde_json::{Value, json};
 
-use super::{Answer, Ending};
+use super::{Answer, Ending, comments};
 
 /// A longer reply is saved too, since even an unknown client may cut it.
 const LONG_REPLY_BYTES: usize = 8_000;
@@ -171,6 +171,12 @@ impl<'a> Answered<'a> {
                 report = report.with("answers", answers);
             }
         }
+        if !answer.comments.is_empty() {
+            let comments = comments::object(&answer.comments);
+            if comments.to_string().len() <= reader.habits.result_bytes / 3 {
+                report = report.with("comments", comments);
+            }
+        }
         if !answer.attachments.is_empty() {
             let mut listing = "Attached files:".to_owned();
             for file in &answer.attachments {
@@ -209,12 +215,26 @@ fn answers(answer: &Answer, questions: &[ChoiceQuestion]) -> Value {
     answers.into()
 }
 
-/// Each question with its picks and text, then the general reply. If no question was answered, it
-/// is the general reply alone.
+/// Each question with its picks and text, each comment with its place and quote, then the general
+/// reply. With nothing but a general reply, it is that reply as typed.
 pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
-    if answer.selected.iter().all(Vec::is_empty) && answer.notes.iter().all(String::is_empty) {
-        return answer.text.clone();
+    let mut parts = Vec::new();
+    if answer.selected.iter().any(|it| !it.is_empty())
+        || answer.notes.iter().any(|it| !it.is_empty())
+    {
+        parts.push(answers_in_words(answer, questions));
     }
+    parts.extend(answer.comments.iter().map(comments::words));
+    match (answer.text.as_str(), answer.comments.is_empty()) {
+        ("", _) => {}
+        (text, true) => parts.push(text.to_owned()),
+        // It would pass for more of the last comment.
+        (text, false) => parts.push(format!("On the whole:\n{text}")),
+    }
+    parts.join("\n\n")
+}
+
+fn answers_in_words(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
     let mut words = String::new();
     for (index, (question, selected)) in questions.iter().zip(&answer.selected).enumerate() {
         if !question.question.is_empty() {
@@ -232,10 +252,8 @@ pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
         }
         words.push('\n');
     }
-    if answer.text.is_empty() {
-        words.truncate(words.len() - "\n\n".len());
-    }
-    words + &answer.text
+    words.truncate(words.len().saturating_sub("\n\n".len()));
+    words
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Turns a message into HTML, plain text, formulas and colours, inside wasmtime. No other module knows wasmtime.
 //!
-//! Every instance sees one message. Dropping any of these futures stops its guest.
+//! Every instance sees one message, or two to compare. Dropping any of these futures stops its guest.
 
 mod colours;
 mod engine;
@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use askback_renderer_common::document::{Document, Patch, Reader};
 pub use askback_renderer_common::invisible::mark as mark_invisible;
+use askback_renderer_common::revision::{self, Change};
 use askback_renderer_common::{blank, verbatim};
 pub use askback_wire::Fallback;
 use tokio::time::Instant;
@@ -40,6 +41,13 @@ pub async fn plain(message: Arc<str>) -> String {
         Ok(text) => text,
         Err(_) => off_thread(move || blank::mark(&mark_invisible(&message))).await,
     }
+}
+
+/// `None` if `new` is no revision of `old`, or comparing them is past the budget.
+pub async fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
+    let input = revision::join(old, new);
+    let job = move |guest: &guest::Guest| guest.instantiate()?.call("changes", &input, LIMITS.fuel);
+    revision::from_bytes(&guest::run(RENDERER, Lane::Later, LIMITS, job).await.ok()?)
 }
 
 /// The message's first line as plain text. It is left long, so that a key in it can still be masked.

@@ -153,7 +153,8 @@ async fn costly_messages_are_rendered_within_the_limits() {
         let rendered = html_within(message.as_str().into(), Reader::Page, UNHURRIED).await;
         let plain = render("plain", message.as_str().into(), UNHURRIED, Some).await.unwrap();
         let plain = String::from_utf8(plain).unwrap();
-        let found = (text(&rendered.document.html).matches(word).count(), plain.matches(word).count());
+        let found =
+            (text(&rendered.document.html).matches(word).count(), plain.matches(word).count());
         assert_eq!((rendered.fallback, found), (None, (count, count)), "{word}");
     }
 }
@@ -195,11 +196,7 @@ async fn tokens_get_their_classes() {
             "&lt;[tag A] [pro b]={[num 1]}&gt;it's&lt;/[tag A]&gt;; [fun f]&lt;[typ T]&gt;()",
         ),
         ("json", "{\"a\": \"&amp;\u{A0}\"}", "{[pro \"a\"]: [str \"&amp;amp;\u{A0}\"]}"),
-        (
-            "diff",
-            "--- a.py\n+++ a.py\n+if 1",
-            "[line add +[key if] [num 1]\n]",
-        ),
+        ("diff", "--- a.py\n+++ a.py\n+if 1", "[line add <i>+</i>[key if] [num 1]\n]"),
     ] {
         let spans = &colours_within(&document(&fence(language, code)).await, UNHURRIED).await[0].1;
         let brief =
@@ -238,7 +235,14 @@ async fn compact_grammars_colour_much_code() {
 #[tokio::test]
 async fn only_whole_blocks_in_a_known_language_are_coloured() {
     let huge = fence("c", &"int a;\n".repeat(10_000));
-    let blocks = [fence("", "1"), fence("unheard-of", "1"), fence("c", "1"), huge, "$a$\n".into(), fence("c", "2")];
+    let blocks = [
+        fence("", "1"),
+        fence("unheard-of", "1"),
+        fence("c", "1"),
+        huge,
+        "$a$\n".into(),
+        fence("c", "2"),
+    ];
     assert_eq!(coloured(&blocks.concat(), UNHURRIED).await, [1, 3]);
 }
 
@@ -259,7 +263,8 @@ async fn formulas_past_the_budget_stay_as_typed() {
 
 /// Holds a turn in `lane` until the sender is dropped.
 async fn occupy(lane: Lane) -> std::sync::mpsc::Sender<()> {
-    let ((started, has_started), (release, released)) = (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
+    let ((started, has_started), (release, released)) =
+        (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
     tokio::spawn(guest::run(MATHS, lane, UNHURRIED, move |_| {
         started.send(()).unwrap();
         Ok(released.recv())
@@ -274,7 +279,8 @@ async fn waiting_for_a_turn_counts_and_only_its_own_lane_is_held_up() {
     let first = occupy(Lane::Long).await;
     assert!(document(&long).await.html.contains("<em>"));
     let _both = (first, occupy(Lane::Long).await);
-    check_fallback(&long, Limits { time: Duration::from_millis(50), ..LIMITS }, Fallback::Time).await;
+    check_fallback(&long, Limits { time: Duration::from_millis(50), ..LIMITS }, Fallback::Time)
+        .await;
     assert!(document("A *short* one").await.html.contains("<em>"));
 }
 

@@ -64,8 +64,7 @@ impl Record {
     }
 
     fn is_near(&self, subject: &Subject) -> bool {
-        let origin = &subject.question.origin;
-        (&self.about.machine, &self.about.path) == (&origin.machine, &origin.path)
+        self.about.is_near(subject)
     }
 
     pub fn offer(self, from: QuestionId, subject: &Subject) -> Offer {
@@ -89,13 +88,15 @@ fn released_digest(subject: &Subject) -> String {
 }
 
 /// Picks go to the option of that name, in the question of that name if there are several, and
-/// notes to the question of that name. What has no such place becomes lines of the text.
+/// notes to the question of that name. What has no such place, as no comment does, becomes lines of
+/// the text.
 pub(super) fn moved(
     mut draft: Draft,
     picks: &[Pick],
     notes: &[Note],
     questions: &[ChoiceQuestion],
 ) -> Draft {
+    draft.spell_out_comments();
     draft.notes.clear();
     draft.selected = vec![Vec::new(); questions.len()];
     let mut lines = Vec::new();

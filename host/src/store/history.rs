@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use askback_wire::{Draft, HistoryEntry, Offer, Past, QuestionId};
+use askback_wire::{Comment, Draft, HistoryEntry, Offer, Past, QuestionId};
 use serde::{Deserialize, Serialize};
 
 use super::shelf::Section::{History, Messages};
@@ -22,6 +22,10 @@ pub(super) const MOST_BYTES: u64 = 32 << 20;
 const LISTED: usize = 100;
 const EXCERPT_CHARS: usize = 600;
 
+/// How far back a message's earlier version is looked for: among all projects, and within its own.
+const RECENT: usize = 200;
+const RECENT_IN_PROJECT: usize = 8;
+
 #[derive(Serialize, Deserialize)]
 struct Record {
     about: About,
@@ -31,7 +35,17 @@ struct Record {
     picks: Vec<Pick>,
     #[serde(default)]
     notes: Vec<Note>,
+    #[serde(default)]
+    comments: Vec<Comment>,
     files: Vec<String>,
+}
+
+/// A message that a later one may be a revision of, and what the person said of it.
+pub struct Earlier {
+    pub message: String,
+    pub was_answered: bool,
+    pub reply: String,
+    pub comments: Vec<Comment>,
 }
 
 impl Record {
@@ -47,7 +61,10 @@ impl Record {
         let pick =
             |pick: Pick| Pick { question: masked(&pick.question), label: masked(&pick.label) };
         let note = |note: Note| Note { question: masked(&note.question), text: masked(&note.text) };
+        let mut comments = Vec::from_iter(draft.said().cloned());
+        comments.iter_mut().for_each(|comment| guard::mask_comment(comment, keys));
         Record {
+            comments,
             about: About { title: masked(&about.title), ..about },
             ended: SystemTime::now(),
             ending,
@@ -62,11 +79,21 @@ impl Record {
         let About { client, path, title, .. } = &self.about;
         let labels = self.picks.iter().map(|pick| &pick.label);
         let notes = self.notes.iter().flat_map(|note| [&note.question, &note.text]);
-        [client, path, title, &self.text].into_iter().chain(labels).chain(notes).chain(&self.files)
+        let typed = notes.chain(self.comments.iter().map(|comment| &comment.text));
+        [client, path, title, &self.text].into_iter().chain(labels).chain(typed).chain(&self.files)
+    }
+
+    fn into_reply(self) -> (Vec<Note>, Vec<Pick>, Draft) {
+        (
+            self.notes,
+            self.picks,
+            Draft { text: self.text, comments: self.comments, ..Draft::default() },
+        )
     }
 
     fn entry(self, id: QuestionId, has_draft: bool) -> HistoryEntry {
         let mut lines = Vec::from_iter(self.notes.iter().map(|note| mark_invisible(&note.line())));
+        lines.extend(self.comments.iter().map(Comment::quoted));
         lines.extend(Some(self.text).filter(|text| !text.is_empty()));
         let words = lines.join("\n");
         HistoryEntry {
@@ -159,17 +186,33 @@ impl Shelf {
         words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
     }
 
+    /// The project's last messages, newest first.
+    pub fn earlier(&self, subject: &Subject) -> Vec<Earlier> {
+        let ids = self.list(History).into_iter().take(RECENT).map(|item| item.name);
+        let of_project = ids.filter(|id| *id != subject.id).filter_map(|id| {
+            let record =
+                self.record::<Record>(History, &id).filter(|it| it.about.is_near(subject))?;
+            Some(Earlier {
+                message: self.past_message(&id)?,
+                was_answered: matches!(record.ending, Past::Answered | Past::NeverDelivered),
+                reply: record.text,
+                comments: record.comments,
+            })
+        });
+        of_project.take(RECENT_IN_PROJECT).collect()
+    }
+
     pub fn past_message(&self, id: &str) -> Option<String> {
         String::from_utf8(self.read(Messages, id)?).ok()
     }
 
-    /// The picks and notes, one a line, then the text. A draft comes as it was typed.
+    /// The picks and notes, one a line, then the comments and the text. A draft comes as it was typed.
     pub fn past_reply(&self, id: &str) -> Option<String> {
-        let (notes, picks, text) = match self.draft(id) {
-            Some(kept) => (kept.notes(), kept.picks, kept.draft.text),
-            None => self.record::<Record>(History, id).map(|it| (it.notes, it.picks, it.text))?,
+        let (notes, picks, draft) = match self.draft(id) {
+            Some(kept) => (kept.notes(), kept.picks, kept.draft),
+            None => self.record::<Record>(History, id)?.into_reply(),
         };
-        Some(drafts::moved(Draft { text, ..Draft::default() }, &picks, &notes, &[]).text)
+        Some(drafts::moved(draft, &picks, &notes, &[]).text)
     }
 
     /// An earlier reply or draft, made to fit `subject`.
@@ -177,8 +220,7 @@ impl Shelf {
         if let Some(kept) = self.draft(&from) {
             return Some(kept.offer(from, subject));
         }
-        let Record { text, picks, notes, .. } = self.record(History, &from)?;
-        let draft = Draft { text, ..Draft::default() };
+        let (notes, picks, draft) = self.record::<Record>(History, &from)?.into_reply();
         let draft = drafts::moved(draft, &picks, &notes, &subject.question.request.questions);
         Some(Offer { from, draft, other_title: None })
     }

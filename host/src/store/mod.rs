@@ -15,6 +15,7 @@ use askback_wire::{Draft, Past, QuestionId};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
+pub use self::history::Earlier;
 pub use self::shelf::Shelf;
 use crate::question::{Pick, Question};
 use crate::system;
@@ -183,6 +184,14 @@ impl Subject {
 
     fn wordings(&self) -> Vec<String> {
         self.question.request.questions.iter().map(|it| it.question.clone()).collect()
+    }
+}
+
+impl About {
+    /// Whether it is of the same project.
+    fn is_near(&self, subject: &Subject) -> bool {
+        let origin = &subject.question.origin;
+        (&self.machine, &self.path) == (&origin.machine, &origin.path)
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use askback_wire::{Message, Sheet, Tidied};
+use askback_wire::{Message, Revision, Sheet, Tidied};
 use axum::Json;
 use tokio::time::timeout;
 
 use super::rejection::Rejection;
 use super::security::Admitted;
-use crate::changes;
 use crate::cleaner::{CleanError, StandIns, off_thread};
 use crate::desk::Desk;
 use crate::sandbox::{self, Patch};
 use crate::store::Subject;
+use crate::{changes, revision};
 
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
     Ok(Json(compose(&admitted.desk, admitted.subject()?, Duration::ZERO).await))
@@ -45,6 +45,13 @@ pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Mes
 pub async fn colours(admitted: Admitted) -> Result<Json<Vec<Patch>>, Rejection> {
     let rendering = admitted.desk.renderings.of(&admitted.subject()?.question.request.message);
     Ok(Json(rendering.colours().await.to_vec()))
+}
+
+pub async fn revision(admitted: Admitted) -> Result<Json<Option<Revision>>, Rejection> {
+    let subject = admitted.subject()?;
+    let message = subject.question.request.message.clone();
+    let earlier = admitted.desk.store.run(move |shelf| shelf.earlier(&subject)).await;
+    Ok(Json(revision::of(&message, earlier).await))
 }
 
 pub async fn markdown(admitted: Admitted) -> Result<String, Rejection> {

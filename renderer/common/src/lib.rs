@@ -4,5 +4,6 @@ pub mod blank;
 pub mod document;
 pub mod exchange;
 pub mod invisible;
+pub mod revision;
 pub mod token;
 pub mod verbatim;

@@ -96,7 +96,10 @@ pub fn code(hunk: &str) -> String {
 }
 
 fn write_marked(line: &str, changed: &[Range<usize>], tag: &str, html: &mut String) {
-    let mut written = 0;
+    let mut written = usize::from(line.starts_with([' ', '+', '-']));
+    if written > 0 {
+        html.extend(["<i>", &line[..written], "</i>"]);
+    }
     for range in changed {
         verbatim::code(&line[written..range.start + 1], html);
         _ = write!(html, "<{tag}>");

@@ -12,7 +12,13 @@ fn rows(message: &str) -> Vec<String> {
         let number = |name: &str| {
             tag.split_once(name).map_or("", |(_, it)| it.split('"').nth(1).unwrap()).to_owned()
         };
-        let content = content.split("</span>").next().unwrap().trim_end();
+        let content = content
+            .split("</span>")
+            .next()
+            .unwrap()
+            .trim_end()
+            .replace("<i>", "")
+            .replace("</i>", "");
         let content = content
             .replace("<ins>", "[")
             .replace("<del>", "[")

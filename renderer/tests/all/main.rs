@@ -9,6 +9,7 @@ mod layout;
 mod links;
 mod markup;
 mod punctuation;
+mod revisions;
 mod words;
 
 fn html(message: &str) -> String {

@@ -94,6 +94,7 @@ fn bar(app: Shared) -> AnyView {
             when(move || app.inbox().can_undo_tidy(), undo),
             span("keys", text(move || key_hints(app))),
             when(move || app.unseen.get().words().is_some(), cue),
+            keyed(move || comment_count(app), |count| Some(span("comment-count", plain(count)))),
             cancel.state("aria-disabled", is_blocked).view(),
             send.state("aria-disabled", is_blocked).view(),
         ],
@@ -108,9 +109,15 @@ fn key_hints(app: Shared) -> String {
     let send = app.say_with(words::SEND_KEYS, send);
     let has_options =
         app.current(|it| it.sheet.iter().flat_map(|s| &s.questions).any(|q| !q.options.is_empty()));
-    match has_options == Some(true) {
-        true => [&app.say_with(words::PICK_KEYS, pick), " · ", &send].concat(),
-        false => send,
+    let other = if has_options == Some(true) { words::PICK_KEYS } else { words::COMMENT_KEYS };
+    [&app.say_with(other, pick), " · ", &send].concat()
+}
+
+fn comment_count(app: Shared) -> Option<String> {
+    match app.current(|dialog| dialog.draft.said().count())? {
+        0 => None,
+        1 => Some(app.say(words::ONE_COMMENT).to_owned()),
+        count => Some(app.say_with(words::COMMENTS, &count.to_string())),
     }
 }
 

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use super::icons::Icon;
 use super::parts::{Button, button, div, keyed, say, span, text, when};
-use crate::ui::app::Shared;
+use crate::ui::app::{OtherView, Shared};
 use crate::ui::attention::{SHORT_SECONDS, seconds_left};
 use crate::ui::{actions, attention, dom, host};
 
@@ -31,9 +31,15 @@ pub fn header(app: Shared) -> AnyView {
     let detail = move || {
         app.current(|it| it.row.detail.clone()).filter(|it| shows_message(app) && !it.is_empty())
     };
+    let changes = move || {
+        let toggle = move || actions::toggle(app, OtherView::Changes);
+        let button = Button::new(app, "show-changes", words::SHOW_REVISION, toggle);
+        button.state("aria-pressed", move || app.shows(OtherView::Changes)).view()
+    };
     view! {
         <header>
             <h1>{text(move || heading(app))} {keyed(detail, |it| Some(span("detail", it.into_any())))}</h1>
+            {when(move || shows_message(app) && app.changes().is_some(), changes)}
             {when(is_open, move || countdown(app))}
             {when(move || app.inbox().link != Link::Gone || shows_message(app), move || tools(app))}
             {keyed(fallback, |words| Some(span("fallback", words.into_any())))}
@@ -74,8 +80,9 @@ fn countdown(app: Shared) -> AnyView {
 
 fn tools(app: Shared) -> AnyView {
     let source = move || {
-        let button = Button::new(app, "", words::SOURCE, move || actions::toggle_source(app));
-        button.icon(Icon::Code).state("aria-pressed", move || app.source.read().is_some()).view()
+        let button =
+            Button::new(app, "", words::SOURCE, move || actions::toggle(app, OtherView::Source));
+        button.icon(Icon::Code).state("aria-pressed", move || app.shows(OtherView::Source)).view()
     };
     let history = Button::new(app, "", words::HISTORY, move || app.dispatch(Event::ToggleHistory));
     let tools = vec![

@@ -1,6 +1,7 @@
 //! The components. They draw the state and call the actions, and decide nothing.
 
 mod choices;
+mod comments;
 mod composer;
 mod header;
 mod history;
@@ -37,26 +38,12 @@ pub fn mount(app: Shared) {
 }
 
 fn around_message(app: Shared) -> AnyView {
-    let source = move || {
-        let html = app.source.get()?;
-        Some(view! { <div class="message source" inner_html=html></div> }.into_any())
+    let other_view = move || {
+        let (_, html) = app.other_view.get()?;
+        Some(view! { <div class="message other-view" inner_html=html></div> }.into_any())
     };
-    let quote = move || {
-        let (x, y) = app.quote_at.get()?;
-        let button = view! {
-            <button
-                class="quote"
-                aria-keyshortcuts="Q"
-                style:translate=format!("{x}px {y}px")
-                on:mousedown=|event| event.prevent_default()
-                on:click=move |_| article::quote(app)
-            >
-                {app.say(words::QUOTE)}
-            </button>
-        };
-        Some(button.into_any())
-    };
-    vec![parts::live(source), choices::after_message(app), parts::live(quote)].into_any()
+    comments::keep_cards(app);
+    vec![parts::live(other_view), comments::tools(app), choices::after_message(app)].into_any()
 }
 
 /// Keeps the parts of the document that Leptos doesn't own in step with the state.

@@ -135,8 +135,9 @@ impl Button {
             }
         });
         let on_click = move |event: web_sys::MouseEvent| {
-            // The next file's button has slid under the second half of a double click.
-            if matches!(icon, Some(Icon::Remove)) && event.detail() > 1 {
+            // The next one's button has slid under the second half of a double click.
+            let removes = matches!(icon, Some(Icon::Remove)) || class.ends_with("delete");
+            if removes && event.detail() > 1 {
                 return;
             }
             let disabled = node.get_untracked().and_then(|b| b.get_attribute("aria-disabled"));

@@ -1,0 +1,116 @@
+//! Compares a message with an earlier one. It compares their sources, so that a changed link or
+//! emphasis counts as much as a changed word.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use askback_renderer_common::revision::Change;
+use askback_renderer_common::verbatim;
+use similar::{Algorithm, DiffTag};
+
+use crate::words;
+
+/// With fewer pairs of words, two short questions would pass for one.
+const FEWEST_PAIRS: usize = 10;
+/// Comparing words takes time by the square of this. Longer runs are shown whole.
+const LONGEST_COMPARED: usize = 12_000;
+
+/// `None` if `new` is no revision of `old`.
+pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
+    if !are_related(old, new) {
+        return None;
+    }
+    let [old, new] = [old, new].map(|message| Vec::from_iter(message.lines()));
+    // Blank lines are all alike, and would pair passages that have nothing else in common.
+    let [old_inked, new_inked] = [&old, &new].map(|lines| inked(lines));
+    let mut runs = Vec::<(Range<usize>, Range<usize>)>::new();
+    let (mut old_at, mut new_at) = (0, 0);
+    for step in similar::capture_diff_slices(Algorithm::Patience, &old_inked.1, &new_inked.1) {
+        let (tag, in_old, in_new) = step.as_tag_tuple();
+        let (in_old, in_new) = (old_at..old_at + in_old.len(), new_at..new_at + in_new.len());
+        (old_at, new_at) = (in_old.end, in_new.end);
+        match runs.last_mut() {
+            _ if tag == DiffTag::Equal => {}
+            Some((last_old, last_new)) if last_old.end == in_old.start => {
+                (last_old.end, last_new.end) = (in_old.end, in_new.end);
+            }
+            _ => runs.push((in_old, in_new)),
+        }
+    }
+    let (mut changes, mut heading, mut read) = (Vec::new(), "", 0);
+    for (in_old, in_new) in runs {
+        let (in_old, in_new) = (spanned(&old_inked.0, in_old), spanned(&new_inked.0, in_new));
+        heading = new[read..in_new.start]
+            .iter()
+            .rev()
+            .find_map(|line| heading_of(line))
+            .unwrap_or(heading);
+        read = in_new.start;
+        let html = merged(&old[in_old.clone()].join("\n"), &new[in_new.clone()].join("\n"));
+        let lines = |range: Range<usize>| [range.start as u32 + 1, range.end as u32];
+        changes.push(Change {
+            old: lines(in_old),
+            new: lines(in_new),
+            heading: heading.to_owned(),
+            html,
+        });
+    }
+    Some(changes)
+}
+
+/// By the pairs of neighbouring words that they share: a third of all, or most of the shorter one's.
+/// Two plans with the same headings share about a tenth.
+fn are_related(old: &str, new: &str) -> bool {
+    let (old, new) = (pairs(old), pairs(new));
+    let (shared, fewer) = (old.intersection(&new).count(), old.len().min(new.len()));
+    fewer >= FEWEST_PAIRS && (6 * shared >= old.len() + new.len() || 5 * shared >= 3 * fewer)
+}
+
+fn pairs(text: &str) -> HashSet<(&str, &str)> {
+    let (mut words, _) = words::split(text);
+    words.retain(|word| word.starts_with(char::is_alphanumeric));
+    words.windows(2).map(|pair| (pair[0], pair[1])).collect()
+}
+
+/// The positions of the lines that aren't blank, and those lines.
+fn inked<'a>(lines: &[&'a str]) -> (Vec<usize>, Vec<&'a str>) {
+    lines.iter().copied().enumerate().filter(|(_, line)| !line.trim().is_empty()).unzip()
+}
+
+/// The lines that a range of `positions` reaches over. An empty one lies right after the line before.
+fn spanned(positions: &[usize], range: Range<usize>) -> Range<usize> {
+    let end = positions[..range.end].last().map_or(0, |last| last + 1);
+    if range.is_empty() { end..end } else { positions[range.start]..end }
+}
+
+fn heading_of(line: &str) -> Option<&str> {
+    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
+}
+
+fn merged(old: &str, new: &str) -> String {
+    let mut html = String::new();
+    let edit = (old.len().max(new.len()) <= LONGEST_COMPARED).then(|| words::compare(old, new));
+    let Some(edit) = edit.filter(words::Edit::is_revision) else {
+        write("del", old, &mut html);
+        html += if old.is_empty() || new.is_empty() { "" } else { "\n" };
+        write("ins", new, &mut html);
+        return html;
+    };
+    let mut written = 0;
+    for (in_old, in_new) in edit.changes {
+        verbatim::code(&new[written..in_new.start], &mut html);
+        written = in_new.end;
+        write("del", &old[in_old], &mut html);
+        write("ins", &new[in_new], &mut html);
+    }
+    verbatim::code(&new[written..], &mut html);
+    html
+}
+
+fn write(tag: &str, text: &str, html: &mut String) {
+    if !text.is_empty() {
+        html.extend(["<", tag, ">"]);
+        verbatim::code(text, html);
+        html.extend(["</", tag, ">"]);
+    }
+}
