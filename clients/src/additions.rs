@@ -45,7 +45,7 @@ impl Config {
 
     pub(crate) fn add_item(&mut self, keys: Vec<String>, item: String) -> Result<(), ConfigError> {
         self.note_containers(&keys)?;
-        self.include(&borrowed(&keys), &item)?;
+        self.include(&borrowed(&keys), &json!(item))?;
         self.changes.push(format!("{} now has \"{item}\"", keys.join(".")));
         self.additions.push(Addition::Item { keys, item });
         Ok(())
@@ -65,10 +65,10 @@ impl Config {
     }
 
     /// Puts an item into a list, unless it is there. Says whether it was missing.
-    pub(crate) fn include(&mut self, keys: &[&str], item: &str) -> Result<bool, ConfigError> {
+    pub(crate) fn include(&mut self, keys: &[&str], item: &Value) -> Result<bool, ConfigError> {
         let (key, parents) = keys.split_last().expect("a list has a name");
         match self.tree.get(keys)? {
-            Some(Value::Array(items)) if items.contains(&json!(item)) => return Ok(false),
+            Some(Value::Array(items)) if items.contains(item) => return Ok(false),
             Some(Value::Array(_)) => self.tree.push(keys, item)?,
             Some(_) => return Err(ConfigError::NotAList(describe(keys))),
             None => self.tree.set(parents, key, &json!([item]))?,
@@ -81,7 +81,7 @@ impl Config {
         let (keys, added) = match addition {
             Addition::File => return Ok(()),
             Addition::Item { keys, item } => {
-                if self.tree.pull(&borrowed(keys), item)? {
+                if self.tree.pull(&borrowed(keys), &json!(item))? {
                     self.changes.push(format!("{} no longer has \"{item}\"", keys.join(".")));
                 }
                 return Ok(());

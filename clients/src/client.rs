@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::habits::Habits;
+use crate::hooks::Hooks;
 use crate::permission::Permission;
 use crate::places::{Places, Root};
 use crate::table::CLIENTS;
@@ -27,6 +28,7 @@ pub struct Client {
     pub(crate) desktop: Desktop,
     /// `None` where the asking tools need none, or no file can safely give it.
     pub(crate) permission: Option<Permission>,
+    pub hooks: Option<Hooks>,
     pub habits: Habits,
 }
 

@@ -30,7 +30,7 @@ pub enum ConfigError {
     Io(#[from] std::io::Error),
 }
 
-/// The keys that lead to a value, outermost first.
+/// The keys that lead to a value, outermost first. In JSON, a number is a place in a list.
 pub(crate) type Keys<'a> = [&'a str];
 
 pub(crate) fn describe(keys: &Keys<'_>) -> String {
@@ -43,9 +43,9 @@ pub(crate) trait Tree: fmt::Display {
     /// Creates the maps in `parents` that are missing.
     fn set(&mut self, parents: &Keys<'_>, key: &str, value: &Value) -> Result<(), ConfigError>;
     /// Adds to a list, and keeps the comments inside it.
-    fn push(&mut self, keys: &Keys<'_>, item: &str) -> Result<(), ConfigError>;
+    fn push(&mut self, keys: &Keys<'_>, item: &Value) -> Result<(), ConfigError>;
     /// Takes an item out of a list. Says whether it was there.
-    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError>;
+    fn pull(&mut self, keys: &Keys<'_>, item: &Value) -> Result<bool, ConfigError>;
     fn remove(&mut self, parents: &Keys<'_>, key: &str) -> Result<(), ConfigError>;
 }
 
@@ -60,9 +60,17 @@ pub struct Config {
 
 impl Config {
     pub fn parse(client: &'static Client, text: &str) -> Result<Self, ConfigError> {
+        Self::parse_as(client, client.dialect, text)
+    }
+
+    pub(crate) fn parse_as(
+        client: &'static Client,
+        dialect: Dialect,
+        text: &str,
+    ) -> Result<Self, ConfigError> {
         const BOM: &str = "\u{feff}";
         let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
-        let tree: Box<dyn Tree> = match client.dialect {
+        let tree: Box<dyn Tree> = match dialect {
             Dialect::Toml => Box::new(Toml::parse(text)?),
             _ => Box::new(Json::parse(text)?),
         };

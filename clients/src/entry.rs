@@ -36,6 +36,8 @@ pub struct Setup<'a> {
     pub dialog_seconds: u64,
     /// FEEDBACK_CALL_LIMIT, if the user wants a shorter one than the client needs.
     pub call_limit: Option<u64>,
+    /// Adds the client's hooks. Those that are there already are brought up to date in any case.
+    pub hooks: bool,
     /// The session's variables, on a system where windows need them.
     pub desktop: Option<fn(&str) -> Option<String>>,
 }
@@ -195,7 +197,7 @@ impl Config {
             let value = match self.client.desktop {
                 Desktop::Inherited => None,
                 Desktop::Listed(key) => {
-                    if self.include(&[server, &[key]].concat(), name)? {
+                    if self.include(&[server, &[key]].concat(), &json!(name))? {
                         passed.push(name);
                     }
                     None

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, str};
 
+use crate::client::Dialect;
+use crate::hooks::HOOKS_FILE;
 use crate::{Client, Config, ConfigError};
 
 pub struct ConfigFile {
@@ -31,7 +33,8 @@ impl ConfigFile {
         read: Option<Vec<u8>>,
     ) -> Result<Self, ConfigError> {
         let text = str::from_utf8(read.as_deref().unwrap_or_default());
-        let config = Config::parse(client, text.map_err(|_| ConfigError::Encoding)?)?;
+        let dialect = if path.ends_with(HOOKS_FILE) { Dialect::Plain } else { client.dialect };
+        let config = Config::parse_as(client, dialect, text.map_err(|_| ConfigError::Encoding)?)?;
         Ok(Self { unedited: config.to_string(), config, path: std::path::absolute(path)?, read })
     }
 

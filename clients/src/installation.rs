@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::additions::Addition;
+use crate::hooks::{HOOK_COMMAND, HOOKS_FILE, Hook};
 use crate::permission::{ASK_TOOL, AWAIT_TOOL};
 use crate::places::Root;
 use crate::{Client, Config, ConfigError, ConfigFile, Entry, Places, Setup};
@@ -36,6 +37,19 @@ fn at<T>(path: &Path, result: Result<T, impl Into<ConfigError>>) -> Result<T, Fi
     result.map_err(|cause| FileError { path: path.to_owned(), cause: cause.into() })
 }
 
+/// The config at `path`, which joins `files` unless it is among them.
+fn opened<'a>(
+    files: &'a mut Vec<(PathBuf, ConfigFile)>,
+    path: &Path,
+    open: impl Fn(&Path) -> Result<ConfigFile, ConfigError>,
+) -> Result<&'a mut Config, FileError> {
+    let position = files.iter().position(|(known, _)| known == path).unwrap_or(files.len());
+    if position == files.len() {
+        files.push((path.to_owned(), at(path, open(path))?));
+    }
+    Ok(&mut files[position].1.config)
+}
+
 impl Installation<'_> {
     /// Nothing is written unless every file can be read and edited.
     pub fn install(&self, setup: &Setup<'_>) -> Result<Vec<Edit>, FileError> {
@@ -63,7 +77,12 @@ impl Installation<'_> {
     pub fn uninstall(&self) -> Result<Vec<Edit>, FileError> {
         let mut record = self.record();
         let additions = record.remove(self.path).unwrap_or_default();
+        let hooks_file = self.hooks_file();
         let mut paths = vec![self.path];
+        // One that can't be read holds no hook that runs, and need not stand in the way.
+        if self.hooks().is_ok_and(|hooks| !hooks.is_empty()) {
+            paths.extend(hooks_file.as_deref().filter(|file| *file != self.path));
+        }
         for (path, _) in &additions {
             if !paths.contains(&path.as_path()) {
                 paths.push(path);
@@ -74,6 +93,9 @@ impl Installation<'_> {
             let mut file = at(path, ConfigFile::open(self.client, path))?;
             if path == self.path {
                 at(path, file.config.uninstall())?;
+            }
+            if Some(path) == hooks_file.as_deref() && file.config.hooks().is_ok() {
+                at(path, file.config.uninstall_hooks())?;
             }
             let added = || additions.iter().filter(|(to, _)| to == path).map(|(_, added)| added);
             for addition in added().rev() {
@@ -100,6 +122,26 @@ impl Installation<'_> {
         !entry.asks || [ASK_TOOL, AWAIT_TOOL].into_iter().all(is_allowed)
     }
 
+    /// Where this config's hooks are, for a client that has any.
+    pub fn hooks_file(&self) -> Option<PathBuf> {
+        if self.client.hooks.as_ref()?.has_own_file {
+            return Some(self.path.with_file_name(HOOKS_FILE));
+        }
+        self.permission_files().into_iter().next()
+    }
+
+    /// The hooks that run askback.
+    pub fn hooks(&self) -> Result<Vec<Hook>, ConfigError> {
+        let Some(path) = self.hooks_file() else { return Ok(Vec::new()) };
+        ConfigFile::open(self.client, &path)?.config.hooks()
+    }
+
+    /// The setting that keeps the client from running any hook, if it is set.
+    pub fn hooks_off_switch(&self) -> Option<String> {
+        let hooks = self.client.hooks.as_ref()?;
+        self.permission_configs().iter().find_map(|config| config.hooks_off_switch(hooks))
+    }
+
     /// When the client moves a call to the background, by its own settings and this environment.
     pub fn backgrounds_after(&self) -> Option<u64> {
         self.client.habits.backgrounds_after(|name| {
@@ -120,19 +162,30 @@ impl Installation<'_> {
         let entries = at(self.path, file.config.entries(setup.dialog_seconds))?;
         let mut files = vec![(self.path.to_owned(), file)];
 
-        let (Some(permission), Some(path)) =
-            (&self.client.permission, self.permission_files().first().cloned())
-        else {
-            return Ok(files);
-        };
-        if path != self.path {
-            files.push((path.clone(), at(&path, open(&path))?));
+        if let (Some(permission), Some(path)) =
+            (&self.client.permission, self.permission_files().first())
+        {
+            let config = opened(&mut files, path, &open)?;
+            for entry in entries.iter().filter(|entry| entry.asks) {
+                for tool in [ASK_TOOL, AWAIT_TOOL] {
+                    if !config.allows(permission, &entry.name, tool) {
+                        at(path, config.allow(&permission.rule, &entry.name, tool))?;
+                    }
+                }
+            }
         }
-        let config = &mut files.last_mut().expect("there is the first").1.config;
-        for entry in entries.iter().filter(|entry| entry.asks) {
-            for tool in [ASK_TOOL, AWAIT_TOOL] {
-                if !config.allows(permission, &entry.name, tool) {
-                    at(&path, config.allow(&permission.rule, &entry.name, tool))?;
+
+        if let (Some(hooks), Some(path)) = (&self.client.hooks, self.hooks_file()) {
+            let present = self.hooks().unwrap_or_default();
+            // A hook gets the same settings file as the server that asks.
+            let server = entries.iter().find(|entry| entry.asks).unwrap_or(&entries[0]);
+            let mut words =
+                [setup.program, HOOK_COMMAND, self.client.id].map(String::from).to_vec();
+            words.extend_from_slice(&server.words[1..]);
+            for event in hooks.events {
+                if setup.hooks || present.iter().any(|hook| hook.event == event.name) {
+                    let config = opened(&mut files, &path, &open)?;
+                    at(&path, config.install_hook(hooks, event, &words, self.places.os))?;
                 }
             }
         }

@@ -43,6 +43,10 @@ impl Json {
         let mut node = self.0.value();
         for (depth, key) in keys.iter().enumerate() {
             let Some(parent) = node else { break };
+            if let (Some(list), Ok(place)) = (parent.as_array(), key.parse::<usize>()) {
+                node = list.elements().into_iter().nth(place);
+                continue;
+            }
             let map =
                 parent.as_object().ok_or_else(|| ConfigError::NotAMap(describe(&keys[..depth])))?;
             let value = property(&map, key)?.and_then(|property| property.value());
@@ -70,8 +74,10 @@ impl Tree for Json {
     fn set(&mut self, parents: &Keys<'_>, key: &str, value: &Value) -> Result<(), ConfigError> {
         // After this, all that can stand where a map belongs is `null`.
         self.node(&[parents, &[key]].concat())?;
-        let root = self.0.object_value_or_set();
-        let map = parents.iter().fold(root, |map, key| map.object_value_or_set(key));
+        let map = self.node(parents)?.and_then(|node| node.as_object()).unwrap_or_else(|| {
+            let root = self.0.object_value_or_set();
+            parents.iter().fold(root, |map, key| map.object_value_or_set(key))
+        });
         match map.get(key) {
             Some(property) => property.set_value(input(value)),
             None => drop(map.append(key, input(value))),
@@ -79,18 +85,18 @@ impl Tree for Json {
         Ok(())
     }
 
-    fn push(&mut self, keys: &Keys<'_>, item: &str) -> Result<(), ConfigError> {
+    fn push(&mut self, keys: &Keys<'_>, item: &Value) -> Result<(), ConfigError> {
         if let Some(list) = self.node(keys)?.and_then(|node| node.as_array()) {
-            list.append(item.into());
+            list.append(input(item));
         }
         Ok(())
     }
 
-    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError> {
+    fn pull(&mut self, keys: &Keys<'_>, item: &Value) -> Result<bool, ConfigError> {
         let Some(list) = self.node(keys)?.and_then(|node| node.as_array()) else {
             return Ok(false);
         };
-        let is_item = |element: &CstNode| element.to_serde_value().is_some_and(|it| it == item);
+        let is_item = |element: &CstNode| element.to_serde_value().is_some_and(|it| it == *item);
         let Some(element) = list.elements().into_iter().find(is_item) else { return Ok(false) };
         element.remove();
         Ok(true)
@@ -118,6 +124,9 @@ fn input(value: &Value) -> CstInputValue {
     match value {
         Value::String(text) => text.as_str().into(),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(map) => CstInputValue::Object(
+            map.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+        ),
         other => CstInputValue::Number(other.to_string()),
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! [`CLIENTS`] holds all that differs between clients. An [`Entry`] is askback's part of a
 //! [`Config`], which edits JSON and TOML in place, and [`ConfigFile`] gets it safely to disk. An
-//! [`Installation`] is the entry together with its permission, which may be in another file.
+//! [`Installation`] is the entry together with its permission and hooks, which may be in other files.
 
 mod additions;
 mod client;
@@ -10,6 +10,7 @@ mod config;
 mod entry;
 mod file;
 mod habits;
+mod hooks;
 mod installation;
 mod json;
 mod permission;
@@ -24,6 +25,7 @@ pub use config::{Config, ConfigError};
 pub use entry::{Entry, Setup, Waits};
 pub use file::ConfigFile;
 pub use habits::{FormView, Habits, just_before};
+pub use hooks::{HOOK_COMMAND, Hook, Hooks, Protocol};
 pub use installation::{Edit, Installation};
 pub use permission::{ASK_TOOL, AWAIT_TOOL};
 pub use places::{Os, Places};

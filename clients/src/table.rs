@@ -3,6 +3,7 @@
 
 use crate::client::{Client, Desktop, Dialect, Timeout};
 use crate::habits::{Backgrounding, FormView, Habits, Scripting};
+use crate::hooks::{HookEvent, Hooks, Protocol};
 use crate::permission::{Permission, PermissionFiles, Rule};
 use crate::places::Root::{AppData, Devin, Home, LocalAppData, Variable, XdgConfig, Zed};
 
@@ -16,6 +17,9 @@ const fn milliseconds(key: &'static str) -> Timeout {
 const fn seconds(key: &'static str, most_seconds: u64) -> Timeout {
     Timeout { key, units_per_second: 1, most_seconds, shared: None }
 }
+
+/// The tools with which Claude Code asks its user.
+const CLAUDE_CODE_ASKS: &str = "ExitPlanMode|AskUserQuestion";
 
 pub const CLIENTS: &[Client] = &[
     Client {
@@ -42,6 +46,24 @@ pub const CLIENTS: &[Client] = &[
                 Rule::Item(&["permissions", "allow"], "mcp__{plain}"),
                 Rule::Item(&["permissions", "allow"], "mcp__{plain}__*"),
             ],
+        }),
+        hooks: Some(Hooks {
+            protocol: Protocol::ClaudeCode,
+            has_own_file: false,
+            events: &[
+                HookEvent {
+                    name: "PermissionRequest",
+                    matcher: Some(CLAUDE_CODE_ASKS),
+                    waits: true,
+                },
+                HookEvent { name: "PostToolUse", matcher: Some(CLAUDE_CODE_ASKS), waits: false },
+                HookEvent { name: "UserPromptSubmit", matcher: None, waits: false },
+            ],
+            takes_arguments: true,
+            timeout_units_per_second: 1,
+            off_switch: (&["disableAllHooks"], true),
+            advice: None,
+            feedback_bytes: 30_000,
         }),
         habits: Habits {
             result_bytes: 30_000,
@@ -73,6 +95,7 @@ pub const CLIENTS: &[Client] = &[
         timeout: None,
         desktop: Desktop::Copied,
         permission: None,
+        hooks: None,
         habits: Habits::USUAL,
     },
     Client {
@@ -87,6 +110,19 @@ pub const CLIENTS: &[Client] = &[
         timeout: Some(seconds("tool_timeout_sec", LONGEST_TIMER)),
         desktop: Desktop::Listed("env_vars"),
         permission: None,
+        hooks: Some(Hooks {
+            protocol: Protocol::Codex,
+            has_own_file: true,
+            events: &[
+                HookEvent { name: "Stop", matcher: None, waits: true },
+                HookEvent { name: "UserPromptSubmit", matcher: None, waits: false },
+            ],
+            takes_arguments: false,
+            timeout_units_per_second: 1,
+            off_switch: (&["features", "hooks"], false),
+            advice: Some("Codex runs a new or changed hook only once you trust it, under /hooks."),
+            feedback_bytes: 9_000,
+        }),
         habits: Habits {
             takes_object: false,
             result_bytes: 38_000,
@@ -115,6 +151,7 @@ pub const CLIENTS: &[Client] = &[
         desktop: Desktop::Expanded("${env:"),
         // Its permissions file would replace the list that the user keeps in the app.
         permission: None,
+        hooks: None,
         habits: Habits::USUAL,
     },
     Client {
@@ -130,6 +167,7 @@ pub const CLIENTS: &[Client] = &[
         timeout: None,
         desktop: Desktop::Expanded("${env:"),
         permission: None,
+        hooks: None,
         habits: Habits::USUAL,
     },
     Client {
@@ -144,6 +182,7 @@ pub const CLIENTS: &[Client] = &[
         timeout: None,
         desktop: Desktop::Inherited,
         permission: None,
+        hooks: None,
         habits: Habits { result_bytes: 7_800, ..Habits::USUAL },
     },
     Client {
@@ -165,6 +204,19 @@ pub const CLIENTS: &[Client] = &[
             files: None,
             rule: Rule::Item(&["tools", "allowed"], "mcp_{plain}_{tool}"),
             wider: &[Rule::Value(&["mcpServers", "{server}", "trust"], "true")],
+        }),
+        hooks: Some(Hooks {
+            protocol: Protocol::GeminiCli,
+            has_own_file: false,
+            events: &[
+                HookEvent { name: "BeforeTool", matcher: Some("exit_plan_mode"), waits: true },
+                HookEvent { name: "BeforeAgent", matcher: None, waits: false },
+            ],
+            takes_arguments: false,
+            timeout_units_per_second: 1000,
+            off_switch: (&["hooksConfig", "enabled"], false),
+            advice: None,
+            feedback_bytes: 30_000,
         }),
         habits: Habits {
             result_bytes: 39_000,
@@ -198,6 +250,7 @@ pub const CLIENTS: &[Client] = &[
             rule: Rule::Item(&["mcpServers", "{server}", "autoApprove"], "{tool}"),
             wider: &[],
         }),
+        hooks: None,
         habits: Habits {
             takes_object: false,
             takes_pictures: false,
@@ -227,6 +280,7 @@ pub const CLIENTS: &[Client] = &[
             ),
             wider: &[Rule::Value(&["agent", "tool_permissions", "default"], "allow")],
         }),
+        hooks: None,
         habits: Habits { takes_pictures: false, ..Habits::USUAL },
     },
     Client {
@@ -244,6 +298,7 @@ pub const CLIENTS: &[Client] = &[
         }),
         desktop: Desktop::Inherited,
         permission: None,
+        hooks: None,
         habits: Habits { result_bytes: 49_000, result_lines: 1_950, ..Habits::USUAL },
     },
     Client {
@@ -258,6 +313,7 @@ pub const CLIENTS: &[Client] = &[
         timeout: Some(milliseconds("timeoutMs")),
         desktop: Desktop::Copied,
         permission: None,
+        hooks: None,
         habits: Habits::USUAL,
     },
 ];

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::*;
 
 const SETUP: Setup<'_> = Setup {
+    hooks: false,
     program: "/opt/askback",
     env_file: None,
     dialog_seconds: 300,

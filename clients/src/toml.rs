@@ -93,21 +93,22 @@ impl Tree for Toml {
         Ok(())
     }
 
-    fn push(&mut self, keys: &Keys<'_>, item: &str) -> Result<(), ConfigError> {
+    fn push(&mut self, keys: &Keys<'_>, item: &Value) -> Result<(), ConfigError> {
         if let Some((key, parents)) = keys.split_last()
             && let Some(list) = self.table(parents)?.get_mut(key).and_then(Item::as_array_mut)
+            && let Some(item) = item.as_str()
         {
             list.push(item);
         }
         Ok(())
     }
 
-    fn pull(&mut self, keys: &Keys<'_>, item: &str) -> Result<bool, ConfigError> {
+    fn pull(&mut self, keys: &Keys<'_>, item: &Value) -> Result<bool, ConfigError> {
         let Some((key, parents)) = keys.split_last() else { return Ok(false) };
         let list = self.table(parents)?.get_mut(key).and_then(Item::as_array_mut);
         let Some(list) = list else { return Ok(false) };
         let before = list.len();
-        list.retain(|element| element.as_str() != Some(item));
+        list.retain(|element| element.as_str().is_none_or(|element| item != element));
         Ok(list.len() < before)
     }
 

@@ -10,6 +10,7 @@ mod daemon;
 mod desk;
 mod fingerprints;
 mod guard;
+mod hook;
 mod inbox;
 mod input;
 mod link;

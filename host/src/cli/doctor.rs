@@ -147,7 +147,11 @@ fn clients(dialog_seconds: u64) -> Vec<Finding> {
             match ConfigFile::open(client, &path).and_then(|it| it.config.entries(dialog_seconds)) {
                 Ok(entries) => {
                     let installation = Installation { client, path: &path, places: &places };
-                    findings.extend(entries.iter().map(|it| entry(&installation, it, &fix)))
+                    findings.extend(entries.iter().map(|it| entry(&installation, it, &fix)));
+                    let is_own = client.files(&places).contains(&path);
+                    if is_own || !entries.is_empty() {
+                        findings.extend(hooks(&installation, is_own && !entries.is_empty(), &fix));
+                    }
                 }
                 Err(error) => findings.push(Problem(format!(
                     "{}: {} can't be read: {error}. Mend it by hand.",
@@ -161,6 +165,37 @@ fn clients(dialog_seconds: u64) -> Vec<Finding> {
         findings.push(Note("No client has askback yet. Run `askback install CLIENT`.".into()));
     }
     findings
+}
+
+/// `suggests` them if there are none.
+fn hooks(installation: &Installation<'_>, suggests: bool, fix: &str) -> Option<Finding> {
+    let name = installation.client.name;
+    let (hooks, file) = (installation.client.hooks.as_ref()?, installation.hooks_file()?);
+    let subject = format!("{name}'s hooks in {}", file.display());
+    let found = match installation.hooks() {
+        Ok(found) if found.is_empty() => {
+            let note =
+                format!("{name} has no hooks for plans and prompts. `{fix} --hooks` adds them.");
+            return suggests.then_some(Note(note));
+        }
+        Ok(found) => found,
+        Err(error) => {
+            return Some(Problem(format!("{subject} can't be read: {error}. Mend it by hand.")));
+        }
+    };
+    let mut paths = found.iter().flat_map(|hook| &hook.words).map(Path::new);
+    if let Some(gone) = paths.find(|path| path.is_absolute() && !path.exists()) {
+        let gone = gone.display();
+        return Some(Problem(format!(
+            "{subject} need {gone}, which has gone. Run `{fix} --hooks`."
+        )));
+    }
+    if let Some(setting) = installation.hooks_off_switch() {
+        return Some(Problem(format!("{subject} are switched off by {setting}. Remove that.")));
+    }
+    let events = Vec::from_iter(found.iter().map(|hook| hook.event.as_str())).join(", ");
+    let advice = hooks.advice.unwrap_or_default();
+    Some(Fine(format!("{subject} run askback for {events}. {advice}").trim_end().to_owned()))
 }
 
 fn entry(installation: &Installation<'_>, entry: &Entry, fix: &str) -> Finding {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
-use askback_clients::{CLIENTS, Client, ConfigFile, Edit, Installation, Os, Places, Setup};
+use askback_clients::{CLIENTS, Client, ConfigFile, Edit, Hooks, Installation, Os, Places, Setup};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 use crate::settings::{CallLimit, Settings};
@@ -31,6 +31,9 @@ pub struct Args {
     /// Only show the snippet, and change nothing
     #[arg(long, requires = "client")]
     print: bool,
+    /// Also review its plans in the inbox, and stop prompts that hold a secret
+    #[arg(long, requires = "client")]
+    hooks: bool,
 }
 
 pub fn install(
@@ -40,6 +43,7 @@ pub fn install(
 ) -> anyhow::Result<ExitCode> {
     let places = Places::current();
     let Some(client) = args.client else { return list(&places) };
+    let hooks = args.hooks.then(|| hooks_of(client)).transpose()?;
     let path = std::path::absolute(args.config.or_else(|| client.file(&places)).context(NO_HOME)?)?;
     let program = absolute(&program()?)?;
     let env_file = env_file.map(absolute).transpose()?;
@@ -51,6 +55,7 @@ pub fn install(
             CallLimit::After(limit) => Some(limit.as_secs()),
             CallLimit::Auto | CallLimit::Off => None,
         },
+        hooks: args.hooks,
         desktop: (places.os == Os::Linux).then_some(|name| std::env::var(name).ok()),
     };
     if program.contains("_npx") {
@@ -72,7 +77,8 @@ pub fn install(
         return Ok(ExitCode::SUCCESS);
     }
     let edits = installation.install(&setup).map_err(|error| {
-        anyhow!("{error} (`askback install {} --print` shows what to add)", client.id)
+        let flag = if args.hooks { " --hooks" } else { "" };
+        anyhow!("{error} (`askback install {}{flag} --print` shows what to add)", client.id)
     })?;
     if edits.is_empty() {
         writeln!(stdout(), "askback is already set up in {}.", path.display())?;
@@ -80,7 +86,22 @@ pub fn install(
         writeln!(stdout(), "Set askback up in {}. Restart it to use askback.", client.name)?;
         describe(&edits)?;
     }
+    if let Some(advice) = hooks.and_then(|hooks| hooks.advice) {
+        writeln!(stdout(), "\n{advice}")?;
+    } else if client.hooks.is_some() && installation.hooks().is_ok_and(|it| it.is_empty()) {
+        writeln!(
+            stdout(),
+            "\nWith --hooks, it also reviews plans and keeps secrets out of prompts."
+        )?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+pub fn hooks_of(client: &'static Client) -> anyhow::Result<&'static Hooks> {
+    client.hooks.as_ref().with_context(|| {
+        let ids = Vec::from_iter(CLIENTS.iter().filter(|it| it.hooks.is_some()).map(|it| it.id));
+        format!("there are no hooks for {}, only for {}", client.name, ids.join(", "))
+    })
 }
 
 pub fn uninstall(Target { client, config }: Target) -> anyhow::Result<ExitCode> {
@@ -157,7 +178,7 @@ fn absolute(path: &Path) -> anyhow::Result<String> {
 
 /// Takes any spelling of a client's name, and gives help and completions the usual ones.
 #[derive(Clone)]
-struct ClientParser;
+pub struct ClientParser;
 
 impl TypedValueParser for ClientParser {
     type Value = &'static Client;

@@ -3,6 +3,7 @@
 mod ask;
 mod clean;
 mod doctor;
+mod hook;
 mod inbox;
 mod install;
 mod redact;
@@ -56,6 +57,11 @@ enum Command {
     Install(install::Args),
     /// Take back what `install` added
     Uninstall(install::Target),
+    /// Answer a client's hook: read its input, and print its decision or nothing
+    ///
+    /// `askback install CLIENT --hooks` has the client run this.
+    #[command(name = askback_clients::HOOK_COMMAND)]
+    Hook(hook::Args),
     /// Check the settings, dialog, sandbox, clients and model, and say how to mend what fails
     ///
     /// Exits with 0 if there is no problem, and 1 if there is.
@@ -68,9 +74,13 @@ enum Command {
 }
 
 pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    if let Some(Command::ServeInbox(args)) = cli.command {
-        daemon::serve(args, interrupt()?).await?;
-        return Ok(ExitCode::SUCCESS);
+    match cli.command {
+        Some(Command::ServeInbox(args)) => {
+            daemon::serve(args, interrupt()?).await?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        Some(Command::Hook(args)) => return hook::run(args, cli.env_file.as_deref()).await,
+        _ => {}
     }
     let settings = Settings::load(cli.env_file.as_deref())?;
     log::init(&settings);
@@ -83,7 +93,9 @@ pub async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match command {
         Command::Ask(args) => ask::run(args, settings).await,
         Command::Inbox => inbox::run(settings).await,
-        Command::ServeInbox(_) => unreachable!("it runs before any setting is read"),
+        Command::ServeInbox(_) | Command::Hook(_) => {
+            unreachable!("they run before any setting is read")
+        }
         Command::Redact(args) => redact::run(args, &settings),
         Command::Clean(args) => clean::run(args, settings).await,
         Command::Render(args) => render::run(args).await,

@@ -30,7 +30,7 @@ pub fn read(
         }
         ErrorData::invalid_request("The request is longer than the limit of 32 MiB.", None)
     } else {
-        mend_surrogates(&mut line);
+        crate::input::mend_surrogates(&mut line);
         let text = String::from_utf8_lossy(&line);
         match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
             Ok(message) => return Some(Ok(message)),
@@ -48,26 +48,6 @@ pub fn read(
 
 fn read_piece(input: &mut impl BufRead, line: &mut Vec<u8>, limit: u64) -> Option<usize> {
     input.take(limit).read_until(b'\n', line).ok().filter(|read| *read > 0)
-}
-
-/// JavaScript writes half an emoji as a lone `\ud83d`, which is not Unicode. It becomes U+FFFD.
-fn mend_surrogates(line: &mut [u8]) {
-    let unit = |line: &[u8], at: usize| {
-        let digits = line.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
-    let mut at = 0;
-    while let Some(offset) = line.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
-        at += offset;
-        at += match unit(line, at) {
-            Some(0xd800..0xdc00) if matches!(unit(line, at + 6), Some(0xdc00..0xe000)) => 12,
-            Some(0xd800..0xe000) => {
-                line[at..at + 6].copy_from_slice(b"\\ufffd");
-                6
-            }
-            _ => 2,
-        };
-    }
 }
 
 /// Picks the outermost object's `id` out of JSON that is too broken or too long to parse.
