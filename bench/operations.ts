@@ -105,6 +105,8 @@ for (const size of SIZES) {
     `${count(size)} characters of READMEs`,
     await inTurn(["askback"], async (t, who) => {
       const { env, home } = machine(t);
+      const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt: input });
+      const hook = () => execFileSync(BINARY, ["hook", "codex"], { input: prompt, env, cwd: home });
       const run = (...args: string[]) =>
         timed(() => execFileSync(BINARY, args, { input, env, cwd: home }));
       const server = await start(t, who, (await model(t)).env);
@@ -113,6 +115,7 @@ for (const size of SIZES) {
         "`render`, ms": await run("render"),
         "`render --plain`, ms": await run("render", "--plain"),
         "`redact`, ms": await run("redact"),
+        "a hook's check of it as a prompt, ms": await timed(hook),
         "first cleaner call to an instant model, ms": await clean(),
       };
     }),

@@ -10,6 +10,7 @@ import { dirname, join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { connect } from "./support/client.ts";
 import { BINARY, command, type Env, type Machine, machine, ROOT } from "./support/machine.ts";
+import { githubToken } from "./support/samples.ts";
 
 const FILES = {
   "claude-code": ".claude.json",
@@ -219,4 +220,83 @@ test("scripts/run adds nothing to the output, and keeps the caller's folder and 
     execFileSync(join(ROOT, "scripts/run"), args, { cwd: on.home, input, encoding: "utf8" });
   assert.equal(script("from stdin", "redact"), "from stdin");
   assert.equal(script("", "redact", "my note.md"), "from a file\n");
+});
+
+const HOOK_FILES = {
+  "claude-code": ".claude/settings.json",
+  codex: ".codex/hooks.json",
+  "gemini-cli": ".gemini/settings.json",
+};
+
+test("hooks are added once, pass the doctor, and leave no trace", async (t) => {
+  const on = await withModel(t, 200);
+  for (const [client, file] of Object.entries(HOOK_FILES)) {
+    const path = join(on.home, file);
+    assert.match((await run(t, on, "install", client)).stdout, /With --hooks/);
+    assert.match((await run(t, on, "doctor")).stdout, new RegExp(`note .*${client} --hooks`));
+    const printed = await run(t, on, "install", client, "--hooks", "--print");
+    assert.ok((await run(t, on, "install", client, "--hooks")).stdout.includes(path));
+    assert.ok((printed.stdout + printed.stderr).includes(read(path).trim()));
+    assert.match((await run(t, on, "install", client, "--hooks")).stdout, /already/);
+    const doctor = await run(t, on, "doctor");
+    assert.equal(doctor.code, 0, doctor.stdout);
+    assert.ok(doctor.stdout.includes(`hooks in ${path} run askback`));
+    await run(t, on, "uninstall", client);
+    assert.ok(!fs.existsSync(path), file);
+  }
+  const none = await run(t, on, "install", "zed", "--hooks");
+  assert.deepEqual([none.code, fs.existsSync(join(on.home, FILES.zed))], [2, false]);
+});
+
+test("the person's own hooks survive, however their file was saved", async (t) => {
+  const own = [{ hooks: [{ type: "command", command: "tee log | askback hook codex" }] }];
+  const hooks = { Stop: own, UserPromptSubmit: own, BeforeAgent: own, PostToolUse: [] };
+  const pretty = `${JSON.stringify({ hooks, other: 1 }, null, 2)}\n`;
+  const commented = pretty.replace('"Stop": [', '// mine\n    "Stop": [ /* first */');
+  for (const [client, file] of Object.entries(HOOK_FILES)) {
+    for (const text of [
+      pretty,
+      `\ufeff${commented.replaceAll("\n", "\r\n")}`,
+      JSON.stringify({ hooks }, null, "\t"),
+    ]) {
+      const on = machine(t);
+      const path = write(on, file, text);
+      assert.equal((await run(t, on, "install", client, "--hooks")).code, 0);
+      assert.equal(read(path).split("tee log").length, 4);
+      assert.ok(read(path).includes(fs.realpathSync(BINARY)));
+      assert.equal(/[^\r]\n/.test(read(path)), !text.includes("\r"));
+      await run(t, on, "uninstall", client);
+      assert.equal(read(path), text);
+    }
+    const on = machine(t);
+    const path = write(on, file, '{"hooks": ["mine"]}');
+    const refused = await run(t, on, "install", client, "--hooks");
+    assert.deepEqual([refused.code, read(path)], [2, '{"hooks": ["mine"]}']);
+    assert.match(refused.stderr, /`hooks` should be a map/);
+  }
+});
+
+test("a hook that has gone stale is reported, and mended in its place", async (t) => {
+  const on = await withModel(t, 200);
+  const mine = { type: "command", command: "say done" };
+  const stale = { type: "command", command: "'/old place/askback' hook codex", timeout: 77 };
+  const path = write(
+    on,
+    HOOK_FILES.codex,
+    JSON.stringify({ hooks: { Stop: [{ hooks: [mine, stale] }] } }),
+  );
+  assert.match((await run(t, on, "doctor")).stdout, /PROBLEM .*old place\/askback, which has gone/);
+
+  const settings = write(on, "Ann's $HOME.env", "FEEDBACK_LANGUAGE=zh\n");
+  await run(t, on, "install", "codex", "--env-file", settings);
+  const { hooks } = JSON.parse(read(path));
+  const [kept, mended] = hooks.Stop[0].hooks;
+  assert.deepEqual([Object.keys(hooks), kept, mended.timeout], [["Stop"], mine, 77]);
+  const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt: githubToken() });
+  assert.match(`${execFileSync("sh", ["-c", mended.command], { input, env: on.env })}`, /拦下/);
+
+  fs.appendFileSync(join(on.home, FILES.codex), "\n[features]\nhooks = false\n");
+  assert.match((await run(t, on, "doctor")).stdout, /PROBLEM .*switched off by `features.hooks`/);
+  await run(t, on, "uninstall", "codex");
+  assert.deepEqual(JSON.parse(read(path)), { hooks: { Stop: [{ hooks: [mine] }] } });
 });

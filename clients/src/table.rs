@@ -57,6 +57,7 @@ pub const CLIENTS: &[Client] = &[
                     waits: true,
                 },
                 HookEvent { name: "PostToolUse", matcher: Some(CLAUDE_CODE_ASKS), waits: false },
+                HookEvent { name: "PostToolBatch", matcher: None, waits: false },
                 HookEvent { name: "UserPromptSubmit", matcher: None, waits: false },
             ],
             takes_arguments: true,

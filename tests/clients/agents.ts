@@ -112,7 +112,7 @@ export function write(on: Machine, file: string, content: string | object): stri
 }
 
 /** Gives an agent a home and a model, and sets askback up in it with `askback install` alone. */
-export async function prepare(t: Scope, agent: Agent, settings: Env = {}) {
+export async function prepare(t: Scope, agent: Agent, settings: Env = {}, ...flags: string[]) {
   const on = machine(t);
   const output = { text: "" };
   const model = await scriptedModel(t, () => output.text);
@@ -120,7 +120,8 @@ export async function prepare(t: Scope, agent: Agent, settings: Env = {}) {
 
   const lines = Object.entries({ FEEDBACK_BROWSER: on.env.FEEDBACK_BROWSER, ...settings });
   const file = write(on, "askback.env", lines.map((line) => line.join("=")).join("\n"));
-  const install = await command(t, on, ["install", agent.id, "--env-file", file], "").done;
+  const install = await command(t, on, ["install", agent.id, "--env-file", file, ...flags], "")
+    .done;
   assert.equal(install.code, 0, install.stderr);
 
   const project = dirname(write(on, "shop/README.md", ""));

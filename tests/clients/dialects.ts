@@ -16,8 +16,8 @@ export interface Dialect {
   tools(body: Json): Json[];
   /** What the agent added after the model's last turn. */
   news(body: Json): Json[];
-  /** The server-sent events that make this call, or end the turn if there is none. */
-  events(call?: Call): Json[];
+  /** The server-sent events that make this call, or end the turn with `words` if there is none. */
+  events(call: Call | undefined, words: string): Json[];
 }
 
 const after = (items: Json[], isModels: (item: Json) => boolean) =>
@@ -27,7 +27,7 @@ const anthropic: Dialect = {
   path: "/messages",
   tools: (body) => body.tools ?? [],
   news: (body) => after(body.messages, (message) => message.role === "assistant"),
-  events(call) {
+  events(call, words) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const id = `msg_${call?.id ?? "last"}`;
     const message = { id, type: "message", role: "assistant", model: "m", content: [], usage };
@@ -38,7 +38,7 @@ const anthropic: Dialect = {
         ]
       : [
           { type: "text", text: "" },
-          { type: "text_delta", text: "Done." },
+          { type: "text_delta", text: words },
         ];
     return [
       { type: "message_start", message },
@@ -51,12 +51,12 @@ const anthropic: Dialect = {
   },
 };
 
-function responsesItem(call?: Call): Json {
+function responsesItem(call: Call | undefined, words: string): Json {
   if (!call) {
     return {
       type: "message",
       role: "assistant",
-      content: [{ type: "output_text", text: "Done." }],
+      content: [{ type: "output_text", text: words }],
     };
   }
   const { id: call_id, tool, input } = call;
@@ -80,12 +80,12 @@ const responses: Dialect = {
           : { name: tool.type, ...tool },
       ),
   news: (body) => after(body.input, (item) => item.type?.endsWith("_call")),
-  events(call) {
+  events(call, words) {
     const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
     const response = { id: `resp_${call?.id ?? "last"}`, usage };
     return [
       { type: "response.created", response },
-      { type: "response.output_item.done", item: responsesItem(call) },
+      { type: "response.output_item.done", item: responsesItem(call, words) },
       { type: "response.completed", response },
     ];
   },
@@ -95,10 +95,10 @@ const gemini: Dialect = {
   path: ":streamGenerateContent",
   tools: (body) => (body.tools ?? []).flatMap((group: Json) => group.functionDeclarations ?? []),
   news: (body) => after(body.contents, (content) => content.role === "model"),
-  events(call) {
+  events(call, words) {
     const part = call
       ? { functionCall: { name: call.tool.name, args: call.input } }
-      : { text: "Done." };
+      : { text: words };
     return [{ candidates: [{ finishReason: "STOP", content: { role: "model", parts: [part] } }] }];
   },
 };
@@ -107,11 +107,11 @@ const chat: Dialect = {
   path: "/chat/completions",
   tools: (body) => (body.tools ?? []).map((tool: Json) => tool.function),
   news: (body) => after(body.messages, (message) => message.role === "assistant"),
-  events(call) {
+  events(call, words) {
     const called = call && { name: call.tool.name, arguments: JSON.stringify(call.input) };
     const delta = call
       ? { tool_calls: [{ index: 0, id: call.id, type: "function", function: called }] }
-      : { content: "Done." };
+      : { content: words };
     const finish_reason = call ? "tool_calls" : "stop";
     return [{ choices: [{ index: 0, delta: { role: "assistant", ...delta }, finish_reason }] }];
   },

@@ -19,12 +19,14 @@ export interface Turn {
   pictures: string[];
   /** Calls the tool whose name ends like this, and waits for the next turn. */
   call(name: string, input: Call["input"]): Promise<Turn>;
-  finish(): void;
+  /** Ends the turn with these words. */
+  finish(words?: string): void;
 }
 
 /** `explain` says what the agent printed, for when it never calls. */
 export async function scriptedModel(t: Scope, explain: () => string) {
   const waiting: Turn[] = [];
+  const bodies: string[] = [];
   let calls = 0;
   const next = () =>
     until(() => waiting.shift(), 170_000).catch(() => assert.fail(`no request: ${explain()}`));
@@ -40,10 +42,10 @@ export async function scriptedModel(t: Scope, explain: () => string) {
       call(name, input) {
         const tool = tools.find((tool) => tool.name.endsWith(name));
         assert.ok(tool, `${name} is not among ${tools.map((tool) => tool.name)}`);
-        stream(response, dialect.events({ id: `call_${++calls}`, tool, input }));
+        stream(response, dialect.events({ id: `call_${++calls}`, tool, input }, ""));
         return next();
       },
-      finish: () => stream(response, dialect.events()),
+      finish: (words = "Done.") => stream(response, dialect.events(undefined, words)),
     };
   }
 
@@ -51,15 +53,16 @@ export async function scriptedModel(t: Scope, explain: () => string) {
     const path = new URL(request.url ?? "", "http://model").pathname;
     const dialect = DIALECTS.find((dialect) => path.endsWith(dialect.path));
     const body = await text(request).catch(() => "");
+    bodies.push(body);
     if (!dialect || !body) return void response.writeHead(404).end("{}");
     const asked = turn(dialect, JSON.parse(body), response);
-    // An agent also asks for titles and summaries, and offers no tools then.
-    if (asked.tools.length) waiting.push(asked);
+    // An agent also asks for titles and summaries. All but Codex offer no tools then.
+    if (asked.tools.length && !asked.said.includes("single-line task title")) waiting.push(asked);
     else asked.finish();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => void server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, next };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, next, bodies };
 }
 
 function stream(response: ServerResponse, events: Json[]): void {

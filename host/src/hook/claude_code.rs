@@ -10,7 +10,7 @@ const PLAN_TOOL: &str = "ExitPlanMode";
 const QUESTION_TOOL: &str = "AskUserQuestion";
 
 pub async fn run(hook: &Hook, stop: impl Future<Output = ()>) -> Result<(), HookError> {
-    let (event, tool_input) = (hook.text("/hook_event_name"), &hook.input["tool_input"]);
+    let event = hook.text("/hook_event_name");
     match (event, hook.text("/tool_name")) {
         ("UserPromptSubmit", _) => return prompt::check(hook, block),
         // `install` uses the first, during which the terminal's own prompt works too.
@@ -24,12 +24,25 @@ pub async fn run(hook: &Hook, stop: impl Future<Output = ()>) -> Result<(), Hook
         ("PermissionRequest" | "PreToolUse", QUESTION_TOOL) => {
             questions::ask(hook, stop, |answered| allow(event, answered)).await?;
         }
-        // An answer in the terminal leaves the waiting hook running.
-        ("PostToolUse", PLAN_TOOL) => Wait::end(hook, wait::PLAN),
-        ("PostToolUse", QUESTION_TOOL) => Wait::end(hook, &questions::subject(tool_input)),
+        // An answer in the terminal leaves the waiting hook running. A refusal there shows only in
+        // the batch, which waits for the model's other calls.
+        ("PostToolUse", _) => end_wait(hook, &hook.input),
+        ("PostToolBatch", _) => {
+            for call in hook.input["tool_calls"].as_array().into_iter().flatten() {
+                end_wait(hook, call);
+            }
+        }
         _ => {}
     }
     Ok(())
+}
+
+fn end_wait(hook: &Hook, call: &Value) {
+    match call["tool_name"].as_str() {
+        Some(PLAN_TOOL) => Wait::end(hook, wait::PLAN),
+        Some(QUESTION_TOOL) => Wait::end(hook, &questions::subject(&call["tool_input"])),
+        _ => {}
+    }
 }
 
 /// An approval has no field for comments, but the model is given the plan as it was approved.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::transcript::{self, Transcript};
+use super::wait::LOOK_EVERY;
 use super::{Hook, HookError, plan, prompt};
 use crate::input;
 
@@ -15,6 +17,13 @@ pub async fn run(hook: &Hook, stop: impl Future<Output = ()>) -> Result<(), Hook
             let plan = plan_file(hook).and_then(|file| input::read(Some(&file)).ok());
             let missing = "`plan_filename` names no text file in GEMINI_PLANS_DIR.";
             let plan = plan.ok_or_else(|| HookError::NotUnderstood(missing.into()))?;
+            let interrupted = interruption(hook);
+            let stop = async {
+                tokio::select! {
+                    () = stop => {}
+                    () = interrupted => {}
+                }
+            };
             plan::review(hook, &plan, stop, |review| review.feedback().map(deny)).await
         }
         _ => Ok(()),
@@ -23,6 +32,20 @@ pub async fn run(hook: &Hook, stop: impl Future<Output = ()>) -> Result<(), Hook
 
 fn deny(reason: String) -> Value {
     json!({"decision": "deny", "reason": reason})
+}
+
+/// After Esc, Gemini CLI holds the next prompt until the hook ends, and then drops its decision.
+/// Only its transcript tells.
+fn interruption(hook: &Hook) -> impl Future<Output = ()> {
+    let transcript = Transcript::of(hook);
+    let start = transcript.bytes();
+    let is_cancel =
+        |entry: Value| entry["type"] == "info" && entry["content"] == "Request cancelled.";
+    async move {
+        while !transcript::entries(&transcript.since(start)).any(is_cancel) {
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    }
 }
 
 /// The model names the file, from the project or from the plans' folder, and it must be in the latter.

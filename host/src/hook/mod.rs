@@ -8,6 +8,7 @@ mod gemini_cli;
 mod plan;
 mod prompt;
 mod questions;
+mod transcript;
 mod wait;
 
 use std::io::{self, Write};

@@ -3,7 +3,6 @@
 use askback_wire::Language;
 use serde_json::Value;
 
-use super::wait::{self, Wait};
 use super::{Hook, HookError};
 use crate::fingerprints::Fingerprints;
 use crate::{attachments, guard};
@@ -16,8 +15,6 @@ const SHOWN_BYTES: usize = 8_000;
 
 /// `block` is given what to tell the person.
 pub fn check(hook: &Hook, block: impl FnOnce(String) -> Value) -> Result<(), HookError> {
-    // A new prompt means that the person has left the plan behind.
-    Wait::end(hook, wait::PLAN);
     let prompt = hook.input["prompt"].as_str();
     let prompt = prompt.ok_or_else(|| HookError::NotUnderstood("it has no `prompt`.".into()))?;
     if prompt.lines().any(|line| line.trim_end().ends_with(SEND_ANYWAY)) {

@@ -1,17 +1,18 @@
 //! Notices that a client no longer waits for a hook, though it has left it running.
 //!
 //! A waiting hook keeps a file. A later hook of its session, which knows that the person has answered
-//! in the terminal or moved on, removes or replaces that.
+//! in the terminal, removes or replaces that.
 
-use std::fs;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use super::Hook;
+use crate::question::LONGEST_WAIT;
 use crate::system;
 use crate::token::{Token, digest};
 
-const LOOK_EVERY: Duration = Duration::from_millis(200);
+pub const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 /// A session has one plan at a time, while its questions are told apart by their wording.
 pub const PLAN: &str = "plan";
@@ -27,7 +28,7 @@ impl Wait {
     pub fn begin(hook: &Hook, subject: &str) -> Wait {
         let token = Token::random().to_string();
         let write = |file: &PathBuf| {
-            file.parent().is_some_and(|folder| system::make_private(folder).is_ok())
+            file.parent().is_some_and(|folder| prepare(folder).is_ok())
                 && fs::write(file, &token).is_ok()
         };
         Wait { file: file(hook, subject).filter(write), token, parent: parent() }
@@ -62,6 +63,18 @@ impl Drop for Wait {
             _ = fs::remove_file(file);
         }
     }
+}
+
+/// Makes the folder, and clears the files of hooks that were killed.
+fn prepare(folder: &Path) -> io::Result<()> {
+    system::make_private(folder)?;
+    for file in fs::read_dir(folder)?.flatten() {
+        let written = file.metadata().and_then(|metadata| metadata.modified());
+        if written.is_ok_and(|written| written + LONGEST_WAIT < SystemTime::now()) {
+            _ = fs::remove_file(file.path());
+        }
+    }
+    Ok(())
 }
 
 fn file(hook: &Hook, subject: &str) -> Option<PathBuf> {
