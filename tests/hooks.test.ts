@@ -197,6 +197,17 @@ test("a question's answers are the person's alone, and lose no word", async (t) 
   ]);
 });
 
+test("a question shows its header, and an option's preview as it was drawn", async (t) => {
+  const on = machine(t);
+  const preview = "+--+\n```\n<b>*a*</b>";
+  const options = [{ label: "Sidebar", description: "In view", preview }, { label: "Drawer" }];
+  const tool_input = { questions: [{ question: "Which?", header: "Layout", options }] };
+  hook(t, on, "claude-code", { ...PLAN, tool_name: "AskUserQuestion", tool_input });
+  const page = await open(await profile(t), await on.nextLink());
+  assert.equal(await page.locator("article h3").innerText(), "Layout");
+  assert.equal((await page.locator("article pre code").innerText()).trimEnd(), preview);
+});
+
 test("input that isn't understood decides nothing and opens nothing", async (t) => {
   const on = machine(t);
   const asking = (tool_input: Json) => ({ ...PLAN, tool_name: "AskUserQuestion", tool_input });

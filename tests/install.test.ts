@@ -258,6 +258,7 @@ test("the person's own hooks survive, however their file was saved", async (t) =
       pretty,
       `\ufeff${commented.replaceAll("\n", "\r\n")}`,
       JSON.stringify({ hooks }, null, "\t"),
+      pretty.replace(/\[\n.*?\n {4}\]/gs, JSON.stringify(own)),
     ]) {
       const on = machine(t);
       const path = write(on, file, text);

@@ -86,7 +86,12 @@ impl Tree for Json {
     }
 
     fn push(&mut self, keys: &Keys<'_>, item: &Value) -> Result<(), ConfigError> {
-        if let Some(list) = self.node(keys)?.and_then(|node| node.as_array()) {
+        let Some(list) = self.node(keys)?.and_then(|node| node.as_array()) else { return Ok(()) };
+        if item.is_object() && !list.to_string().contains('\n') {
+            // The parser would spread the list over lines for good. It writes a number as it is given.
+            list.append(CstInputValue::Number(item.to_string()));
+            *self = Json::parse(&self.to_string())?;
+        } else {
             list.append(input(item));
         }
         Ok(())

@@ -21,8 +21,13 @@ pub async fn ask(
 ) -> Result<(), HookError> {
     let tool_input = &hook.input["tool_input"];
     let questions = &tool_input["questions"];
-    let request = super::request(json!({"message": message(questions), "questions": questions}))?;
+    let request = super::request(
+        json!({"message": message(questions), "questions": Value::from_iter(list(questions).cloned())}),
+    )?;
     let wordings = Vec::from_iter(request.questions.iter().map(|it| it.question.clone()));
+    if wordings.is_empty() {
+        return Err(HookError::NotUnderstood("it has no `questions`.".into()));
+    }
     // An answer is keyed by its question, so a twin's would be lost.
     if wordings.iter().enumerate().any(|(at, wording)| wordings[..at].contains(wording)) {
         return Err(HookError::NotUnderstood("it has the same question twice.".into()));
@@ -43,7 +48,7 @@ fn message(questions: &Value) -> String {
         let header = question["header"].as_str().filter(|header| !header.trim().is_empty());
         header.or(question["question"].as_str())
     });
-    let mut message = Vec::from_iter(names).join(" · ");
+    let mut message = format!("### {}", Vec::from_iter(names).join(" · "));
     for option in list(questions).flat_map(|question| list(&question["options"])) {
         if let (Some(label), Some(preview)) = (option["label"].as_str(), option["preview"].as_str())
         {
