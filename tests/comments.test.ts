@@ -306,7 +306,7 @@ deleted file mode 100644
 
 test("a diff piped into askback ask is coloured, and its comments give file, side and lines", async (t) => {
   const on = machine(t);
-  const { done } = command(t, on, ["ask", "--json"], DIFF);
+  const { done } = command(t, on, ["ask"], DIFF);
   const page = await open(await profile(t), await on.nextLink());
   await page.locator(".line .key", { hasText: "return" }).waitFor();
   assert.deepEqual(await page.locator(".diff :is(ins, del)").allInnerTexts(), ["30", "300"]);

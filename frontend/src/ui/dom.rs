@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use js_sys::Date;
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, untrack, window};
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement, Node, Range,
@@ -87,7 +87,9 @@ pub fn capture(target: &EventTarget, name: &str, handler: impl Fn(JsValue) + 'st
 }
 
 fn listen_boxed(target: &EventTarget, name: &str, handler: Box<dyn Fn(JsValue)>) {
-    let handler = Closure::wrap(handler).into_js_value();
+    // An effect that moves the focus runs this at once, and must not come to depend on what it reads.
+    let handler = move |event| untrack(|| handler(event));
+    let handler = Closure::<dyn Fn(JsValue)>::new(handler).into_js_value();
     _ = target.add_event_listener_with_callback(name, handler.unchecked_ref());
 }
 

@@ -42,7 +42,10 @@ fn selected() -> Option<Range> {
     let range = dom::selected_range()?;
     let around = dom::element_of(&range.common_ancestor_container().ok()?)?;
     let is_in_message = range.intersects_node(&dom::select("article")) == Ok(true);
-    (is_in_message && around.closest(".comment") == Ok(None)).then_some(range)
+    // Its text is read only where that is quick.
+    let is_blank =
+        !dom::is(&around, "body, main, article") && range.to_string().trim().length() == 0;
+    (is_in_message && !is_blank && around.closest(".comment") == Ok(None)).then_some(range)
 }
 
 pub fn has_passage() -> bool {

@@ -92,7 +92,7 @@ fn bar(app: Shared) -> AnyView {
             Button::new(app, "", words::ATTACH, browse).icon(Icon::Attach).view(),
             when(can_tidy, tidy),
             when(move || app.inbox().can_undo_tidy(), undo),
-            span("keys", text(move || key_hints(app))),
+            key_hints(app),
             when(move || app.unseen.get().words().is_some(), cue),
             keyed(move || comment_count(app), |count| Some(span("comment-count", plain(count)))),
             cancel.state("aria-disabled", is_blocked).view(),
@@ -101,16 +101,23 @@ fn bar(app: Shared) -> AnyView {
     )
 }
 
-fn key_hints(app: Shared) -> String {
-    if app.inbox().phase() == Some(Phase::Sending) {
-        return app.say(words::SENDING).to_owned();
-    }
-    let (send, pick) = if dom::on_mac() { ("⌘", "Ctrl") } else { ("Ctrl", "Alt") };
-    let send = app.say_with(words::SEND_KEYS, send);
-    let has_options =
-        app.current(|it| it.sheet.iter().flat_map(|s| &s.questions).any(|q| !q.options.is_empty()));
-    let other = if has_options == Some(true) { words::PICK_KEYS } else { words::COMMENT_KEYS };
-    [&app.say_with(other, pick), " · ", &send].concat()
+/// The second gives way where there is no room for both.
+fn key_hints(app: Shared) -> AnyView {
+    let (send_key, other_key) = if dom::on_mac() { ("⌘", "Ctrl") } else { ("Ctrl", "Alt") };
+    let send = move || match app.inbox().phase() {
+        Some(Phase::Sending) => app.say(words::SENDING).to_owned(),
+        _ => app.say_with(words::SEND_KEYS, send_key),
+    };
+    let other = move || {
+        let has_options = app.current(|it| {
+            it.sheet.iter().flat_map(|s| &s.questions).any(|q| !q.options.is_empty())
+        });
+        app.say_with(
+            if has_options == Some(true) { words::PICK_KEYS } else { words::COMMENT_KEYS },
+            other_key,
+        )
+    };
+    div("keys", vec![span("", text(send)), span("", text(other))])
 }
 
 fn comment_count(app: Shared) -> Option<String> {
