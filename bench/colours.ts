@@ -38,9 +38,8 @@ const LANGUAGES = [
   ["html", "html", '<a href="/next">Next</a>'],
   ["css", "css", "a:hover { color: red; }"],
   ["markdown", "md", "# A **bold** title"],
-  ["diff", "patch", "+ added"],
 ];
-const UNKNOWN_TO_THE_PEER = ["c", "cpp", "csharp", "toml", "diff"];
+const UNKNOWN_TO_THE_PEER = ["c", "cpp", "csharp", "toml"];
 
 const paths = FOLDERS.flatMap((folder) => globSync(join(folder, "**/*.*")).sort());
 

@@ -24,7 +24,7 @@ function instrument(wanted: Stage[]): void {
   const has = (selector: string) => document.querySelector(selector);
   const tests = {
     readable: () => has(":is(article, #content) > *"),
-    coloured: () => has("pre span[class]"),
+    coloured: () => has("pre span[class]:not(.line)"),
     // The peer never moves the focus. It can be answered once its scripts have run.
     answerable: () => (has("article") ? has("textarea:focus") : document.readyState !== "loading"),
   };
@@ -53,6 +53,30 @@ export async function load(page: Page, link: string): Promise<Record<string, num
     const times = Object.entries(stages).map(async ([stage, time]) => [stage, await time]);
     return Object.fromEntries(await Promise.all(times));
   });
+}
+
+/** From `act`, or from its event of the kind `from`, to the frame in which an element that matches holds `words`. */
+export async function untilPainted(
+  page: Page,
+  selector: string,
+  words: string,
+  act: () => unknown,
+  from = "",
+): Promise<number> {
+  const times = page.evaluate(
+    async ([selector, words, from]) => {
+      let acted = 0;
+      addEventListener(from, (it) => (acted = performance.timeOrigin + it.timeStamp), true);
+      const holds = () => document.querySelector(selector)?.textContent.includes(words);
+      return { painted: await painted(holds), acted };
+    },
+    [selector, words, from],
+  );
+  await page.waitForTimeout(200);
+  const called = clock();
+  await act();
+  const { painted: at, acted } = await times;
+  return at - (acted || called);
 }
 
 /** Gives a function that reads how long the page's main thread has worked, in milliseconds. */

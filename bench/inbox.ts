@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium } from "../tests/support/browser.ts";
 import { raw } from "../tests/support/raw.ts";
 import { start } from "./contenders.ts";
-import { clock, load, tab } from "./frames.ts";
+import { load, tab, untilPainted } from "./frames.ts";
 import { heading, median, RUNS, report, scoped } from "./measure.ts";
 import { documents } from "./messages.ts";
 
@@ -23,37 +23,20 @@ for (const waiting of [2, 100]) {
     for (let n = 1; n < waiting; n++) ask(n);
     await sleep(1500);
 
-    /** From `act` to the frame in which an element that matches holds `words`. */
-    async function untilPainted(selector: string, words: string, act: () => unknown, from = "") {
-      const times = page.evaluate(
-        async ([selector, words, from]) => {
-          let acted = 0;
-          addEventListener(from, (it) => (acted = performance.timeOrigin + it.timeStamp), true);
-          const holds = () => document.querySelector(selector)?.textContent.includes(words);
-          return { painted: await painted(holds), acted };
-        },
-        [selector, words, from],
-      );
-      await sleep(200);
-      const called = clock();
-      await act();
-      const { painted: at, acted } = await times;
-      return at - (acted || called);
-    }
     const samples = { listed: [] as number[], key: [] as number[], click: [] as number[] };
     const numberIn = async (row: string) => (await page.innerText(`${row} .title`)).trim();
     for (let n = waiting; n < waiting + RUNS; n++) {
       const last = "nav button:last-child";
-      samples.listed.push(await untilPainted(last, `Number ${n}.`, () => ask(n)));
+      samples.listed.push(await untilPainted(page, last, `Number ${n}.`, () => ask(n)));
       const next = await numberIn("nav [aria-current] + button");
       const step = () => page.keyboard.press("Alt+ArrowDown");
-      samples.key.push(await untilPainted("article", next, step, "keydown"));
+      samples.key.push(await untilPainted(page, "article", next, step, "keydown"));
     }
     for (let n = 1; n <= RUNS; n++) {
       // Every other row, so that none is a neighbour of the one before.
       const row = `nav button:nth-last-child(${((2 * n) % (waiting + RUNS)) + 1})`;
       samples.click.push(
-        await untilPainted("article", await numberIn(row), () => page.click(row), "click"),
+        await untilPainted(page, "article", await numberIn(row), () => page.click(row), "click"),
       );
     }
     report(`${waiting} waiting`, {

@@ -38,3 +38,22 @@ export function prose(characters: number): string {
   );
   return cut(running.join("\n\n"), characters);
 }
+
+/** A diff of TypeScript files, in which every tenth line has changed. */
+export function diff(lines: number): string {
+  const patches = files("puppeteer-core/src/**/*.ts").map((source, index) => {
+    const old = source.split("\n");
+    const change = (line: string, at: number) =>
+      at % 10 === 5 ? `-${line}\n+${line.replace(/\w+/, "changed")}` : ` ${line}`;
+    const name = `src/file${index}.ts`;
+    const header = `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}`;
+    return `${header}\n@@ -1,${old.length} +1,${old.length} @@\n${old.map(change).join("\n")}`;
+  });
+  return `${patches.join("\n").split("\n").slice(0, lines).join("\n")}\n`;
+}
+
+export function formulas(count: number): string {
+  const step = (n: number) =>
+    `Step ${n} takes $x_{${n}} = \\frac{a^${n % 9}}{b + ${n}}$, so\n$$\\sum_{i=1}^{${n}} \\sqrt{x_i} \\le C$$`;
+  return Array.from({ length: count / 2 }, (_, n) => step(n)).join("\n\n");
+}
