@@ -180,6 +180,7 @@ test("a drag takes whole lines of code and none of the page, and Esc only ends a
   const code = (await page.locator("pre code").boundingBox()) ?? assert.fail();
   await drag({ x: code.x + 20, y: code.y + 10 }, { x: code.x + 30, y: code.y + 30 });
   await page.keyboard.press("Escape");
+  await page.keyboard.press("Escape");
   await page.locator("[name=reply]:focus").waitFor();
   await assertWaiting(result);
   await drag({ x: code.x + 20, y: code.y + 10 }, { x: code.x + 30, y: code.y + 30 });
@@ -206,7 +207,8 @@ test("keys alone choose lines, comment and send", async (t) => {
   };
   await keys("Alt+c", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "Enter");
   await page.locator(".comment textarea:focus").waitFor();
-  await keys("n", "o", "Control+Enter");
+  // The second press must not send.
+  await keys("n", "o", "Control+Enter", "Control+Enter");
   await page.locator("[name=reply]:focus").waitFor();
   await assertWaiting(result);
   await keys("Alt+c", "ArrowDown", "Delete", "Control+Enter");
@@ -229,6 +231,8 @@ test("comments are edited, deleted, kept through a reload, and sent even if neve
   await page.locator(".comment textarea:focus").waitFor();
   await page.keyboard.type(" disk");
   await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Delete" }).last().click();
+  await press(page, "Undo");
   await page.getByRole("button", { name: "Delete" }).first().dblclick();
   await until(
     () => /the disk/.test(storedText(server.home)) && !/on Read/.test(storedText(server.home)),
@@ -281,6 +285,39 @@ test("unsent comments come back in place on the same message, and as quotations 
   await page.getByRole("button", { name: /^Restore/ }).click();
   await until(async () => (await page.locator("[name=reply]").inputValue()) === "> log it\nWhere?");
   assert.deepEqual(await marked(page), []);
+});
+
+test("where a paragraph's breaks are not its source's, a comment has all of its lines", async (t) => {
+  const { page, result } = await show(
+    t,
+    await connect(t),
+    "a<br>b\nfirst\nc\n\n`d\ne`\nsecond [f](https://example.test) g",
+  );
+  await select(page, "first");
+  await press(page, "Remove this");
+  await select(page, "second f (example.test) g");
+  await press(page, "Remove this");
+  await sendAll(page);
+  assert.deepEqual((await result).structuredContent.comments, [
+    { lines: [1, 3], quote: "first", comment: "Remove this." },
+    { lines: [5, 7], quote: "second f g", comment: "Remove this." },
+  ]);
+});
+
+test("a restored draft brings no approval to another message", async (t) => {
+  const [server, stop] = [await connect(t), new AbortController()];
+  const options = ["Approve", "Keep planning"];
+  const { page } = await show(t, server, { message: "Tidy up?", options }, { signal: stop.signal });
+  await page.getByLabel("Approve").check();
+  await page.locator("[name=reply]").fill("hm");
+  await until(() => /"hm"/.test(storedText(server.home)));
+  stop.abort();
+  const result = server.ask({ message: "Drop the database?", options });
+  await showing(page, "Drop");
+  await page.getByRole("button", { name: /^Restore/ }).click();
+  await settled(page);
+  await press(page, "Send");
+  assert.equal(await responseOf(result), "hm");
 });
 
 const DIFF = `diff --git a/old.py b/src/new.py

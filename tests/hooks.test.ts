@@ -254,6 +254,7 @@ describe("a prompt", () => {
       );
       assert.deepEqual(await submit(reason), SILENT);
       assert.notEqual((await submit(`${reason}\n${githubToken()}`)).stdout, "");
+      assert.notEqual((await submit(`a [send anyway]\n${githubToken()}`)).stdout, "");
       assert.deepEqual([on.links(), inboxes(on.home)], [[], []]);
     });
   }

@@ -69,6 +69,26 @@ describe("a question's life", { concurrency: 3 }, () => {
     assert.deepEqual((await result).structuredContent, CANCELLED);
   });
 
+  for (const [how, isConfirmed] of [
+    ["insertText", false],
+    ["type", true],
+  ] as const) {
+    test(`a reply that is sent before the controls have started arrives (${how})`, async (t) => {
+      const server = await connect(t);
+      const result = server.ask("Go?");
+      const page = await (await profile(t)).newPage();
+      const wasm = Promise.withResolvers<void>();
+      await page.route("**/*.wasm", (route) => wasm.promise.then(() => route.continue()));
+      await page.goto(await server.nextLink(), { waitUntil: "commit" });
+      await page.locator("textarea:focus").waitFor();
+      await page.keyboard[how]("early");
+      await page.keyboard.press("Control+Enter");
+      wasm.resolve();
+      if (isConfirmed) await page.getByRole("button", { name: "Yes, send it" }).click();
+      assert.equal(await responseOf(result), "early");
+    });
+  }
+
   test("closing the window cancels even if the page gets no last word", async (t) => {
     const server = await connect(t);
     const result = server.ask("Go?");

@@ -243,7 +243,7 @@ describe("the page", { concurrency: 2 }, () => {
     await page.route("**/loader.js", (route) => route.abort());
     await page.goto(await server.nextLink());
     const note = () =>
-      getComputedStyle(document.querySelector("#bottom") as Element, "::after").content;
+      getComputedStyle(document.querySelector("footer") as Element, "::after").content;
     assert.equal(await page.locator("article").innerText(), "Go?");
     await until(async () => /needs JavaScript/.test(await page.evaluate(note)));
   });

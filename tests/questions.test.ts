@@ -59,7 +59,7 @@ describe("a question's own words", { concurrency: 2 }, () => {
     assert.equal(
       response,
       "Where?\nSelected: Staging\nNote: the <b>EU</b> one\n\nWhen?\nAnswer: Friday\n\n" +
-        "Which suite?\nAnswer: Smoke\n  then 冒烟\n\nGo.",
+        "Which suite?\nAnswer: Smoke\n  then 冒烟\n\nOn the whole:\nGo.",
     );
   });
 
@@ -110,7 +110,10 @@ describe("a question's own words", { concurrency: 2 }, () => {
     await showing(page, "Ship?");
     await press(page, "Restore draft");
     await press(page, "Send");
-    assert.equal(await responseOf(reworded), "Which suite?\nAnswer: Smoke\n\nWhen? Friday");
+    assert.equal(
+      await responseOf(reworded),
+      "Which suite?\nAnswer: Smoke\n\nOn the whole:\nWhen? Friday",
+    );
   });
 
   test("have fields in the client's form", async (t) => {

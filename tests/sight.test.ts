@@ -169,6 +169,14 @@ for (const [width, height] of [
     server.ask("Another?");
     await page.locator("nav").waitFor();
     await check("with a list");
+    const file = (n: number) => ({
+      name: `${n}.txt`,
+      mimeType: "text/plain",
+      buffer: Buffer.from("a"),
+    });
+    await page.setInputFiles("input[type=file]", [1, 2, 3, 4, 5].map(file));
+    await page.locator(".file").nth(4).waitFor();
+    await check("with files too");
   });
 }
 

@@ -18,6 +18,8 @@ pub struct Dialog {
     pub draft: Draft,
     /// The position of the comment that is being written.
     pub open_comment: Option<usize>,
+    /// The last one that was deleted, which can be brought back.
+    pub deleted_comment: Option<Comment>,
     pub offer: Option<Offer>,
     pub(crate) saving: Saving,
     pub(crate) sending: Sending,

@@ -5,6 +5,9 @@ pub const APPEARING_MS: f64 = askback_wire::limits::APPEARING.as_millis() as f64
 /// After the window comes to the front, as when a dialog above it has just closed.
 const FOCUSING_MS: f64 = 400.0;
 
+/// A key that is pressed twice comes again within this.
+const REPEAT_MS: f64 = 500.0;
+
 /// The click that brings a window forward comes with its focus.
 const SAME_MOMENT_MS: f64 = 200.0;
 
@@ -12,6 +15,8 @@ const SAME_MOMENT_MS: f64 = 200.0;
 pub struct Stray {
     /// Until then no key or click ends a question that has no draft.
     deaf_until: f64,
+    /// Until then no key ends any question.
+    paused_until: f64,
     /// Typing that starts before then was already under way.
     typing_until: f64,
     /// It took another question's place, so until `deaf_until` not even a draft is sent.
@@ -50,7 +55,12 @@ impl Stray {
         self.is_click_spent =
             !has_focus || self.focused_at.is_some_and(|at| now - at < SAME_MOMENT_MS);
         // A hand that is on the mouse has stopped typing.
-        self.typing_until = 0.0;
+        (self.typing_until, self.paused_until) = (0.0, 0.0);
+    }
+
+    /// A key has closed something that the same key, pressed again, would end the question from.
+    pub fn backed_out(&mut self, now: f64) {
+        self.paused_until = now + REPEAT_MS;
     }
 
     /// Says whether this key belongs to typing that was under way.
@@ -73,7 +83,7 @@ impl Stray {
     }
 
     pub fn is_deaf(&self, now: f64, has_draft: bool) -> bool {
-        now < self.deaf_until && (self.has_replaced || !has_draft)
+        now < self.paused_until || now < self.deaf_until && (self.has_replaced || !has_draft)
     }
 
     pub fn is_surprised(&self, now: f64) -> bool {
@@ -85,6 +95,6 @@ impl Stray {
     }
 
     pub fn deaf_until(&self) -> f64 {
-        self.deaf_until
+        self.deaf_until.max(self.paused_until)
     }
 }

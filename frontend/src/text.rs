@@ -25,11 +25,13 @@ pub fn occurrence(before: &str, quote: &str, after: &str) -> Option<u32> {
 }
 
 /// What a suggestion starts from: the passage or, for whole lines of a diff, their new form.
-pub fn replacement(Passage { quote, in_diff, .. }: &Passage) -> String {
+pub fn replacement(Passage { quote, in_diff, .. }: &Passage, starts_line: bool) -> String {
     if quote.contains(GAP) {
         return String::new();
     }
-    let Some(in_diff) = in_diff.as_ref().filter(|_| quote.starts_with([' ', '+', '-'])) else {
+    let Some(in_diff) =
+        in_diff.as_ref().filter(|_| starts_line && quote.starts_with([' ', '+', '-']))
+    else {
         return quote.clone();
     };
     let sign = if in_diff.is_old { '-' } else { '+' };
@@ -64,12 +66,16 @@ mod tests {
 
     #[test]
     fn a_suggestion_starts_from_whole_text_without_signs() {
-        let in_diff = Some(askback_wire::InDiff { file: "a".into(), is_old: false, lines: [1, 2] });
+        let in_diff = Some(askback_wire::InDiff { file: "a".into(), is_old: false, lines: None });
         let of = |quote: &str| Passage { quote: clipped(quote, 12), ..Passage::default() };
-        assert_eq!(replacement(&Passage { in_diff, ..of(" a\n-b\n+ c") }), "a\n c");
-        assert_eq!(replacement(&of("-b")), "-b");
         assert_eq!(
-            (&*of("字123456789abcde").quote, &*replacement(&of("字123456789abcde"))),
+            replacement(&Passage { in_diff: in_diff.clone(), ..of(" a\n-b\n+ c") }, true),
+            "a\n c"
+        );
+        assert_eq!(replacement(&Passage { in_diff, ..of("- b") }, false), "- b");
+        assert_eq!(replacement(&of("-b"), true), "-b");
+        assert_eq!(
+            (&*of("字123456789abcde").quote, &*replacement(&of("字123456789abcde"), true)),
             ("字12345678 […] cde", "")
         );
     }

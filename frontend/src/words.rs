@@ -98,6 +98,7 @@ pub const REASON_HINT: Words = Words("Why? (optional)", "原因（可选）");
 pub const ADD: Words = Words("Add", "添加");
 pub const EDIT: Words = Words("Edit", "编辑");
 pub const DELETE: Words = Words("Delete", "删除");
+pub const UNDO_DELETE: Words = Words("Undo", "撤销删除");
 pub const ONE_COMMENT: Words = Words("1 comment", "1 条评论");
 pub const COMMENTS: Words = Words("{} comments", "{} 条评论");
 pub const COMMENT_KEYS: Words = Words("{}+C to comment", "{}+C 评论");

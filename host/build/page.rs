@@ -8,7 +8,9 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::cargo::{build_wasm, variable};
 
 pub fn build() {
-    for input in ["frontend/Cargo.toml", "frontend/src", "wire/Cargo.toml", "wire/src"] {
+    for input in
+        ["frontend/Cargo.toml", "frontend/early.js", "frontend/src", "wire/Cargo.toml", "wire/src"]
+    {
         println!("cargo::rerun-if-changed=../{input}");
     }
     let folder = variable("OUT_DIR").join("page");
@@ -23,7 +25,7 @@ pub fn build() {
         .expect("the page's bindings can be generated");
 
     let glue = fs::read_to_string(folder.join("page.js")).expect("the bindings were written");
-    let loader = glue + "\n__wbg_init();\n";
+    let loader = [include_str!("../../frontend/early.js"), &glue, "__wbg_init();\n"].join("\n");
     let wasm = fs::read(folder.join("page_bg.wasm")).expect("the wasm was written");
     let mut hasher = DefaultHasher::new();
     (&loader, wasm).hash(&mut hasher);

@@ -9,8 +9,20 @@ const DELIMITERS: [(&str, &str); 4] = [("$$", "$$"), ("$", "$"), ("\\(", "\\)"),
 const BEGIN: &str = "\\begin{";
 
 /// Short words that formulas have without a backslash.
-const NOTATION: [&str; 11] =
-    ["log", "ln", "sin", "cos", "tan", "exp", "max", "min", "dx", "dy", "dt"];
+const NOTATION: [&str; 13] =
+    ["log", "ln", "sin", "cos", "tan", "exp", "max", "min", "dx", "dy", "dt", "du", "dv"];
+/// What follows `$$` where that quotes the body of a database's function.
+const SQL: [&str; 7] = ["SELECT", "BEGIN", "DECLARE", "INSERT", "UPDATE", "DELETE", "RETURN"];
+
+/// What may be a formula, and what stands around it.
+struct Candidate<'a> {
+    /// The line up to its opening delimiter.
+    before: &'a str,
+    tex: &'a str,
+    after: &'a str,
+    /// Nothing but the markers of lists and quotations shares its lines.
+    is_alone: bool,
+}
 
 /// The length of the formula that `text` starts with, delimiters included. `before` is the line up
 /// to it, which starts with `markers`.
@@ -21,30 +33,18 @@ pub fn length(before: &str, markers: &str, text: &str) -> Option<usize> {
     let text = &text[..text.floor_char_boundary(REACH)];
     let starts_line = before.len() == markers.len();
     if text.starts_with(BEGIN) {
-        return environment_length(text).filter(|_| starts_line);
+        return starts_line.then(|| environment_length(text))?;
     }
     let &(opening, closing) = DELIMITERS.iter().find(|(opening, _)| text.starts_with(opening))?;
     let (tex, after) = split_at_closing(&text[opening.len()..], opening, closing)?;
-    let is_display = matches!(opening, "$$" | "\\[");
-    let is_set_apart = starts_line || tex.trim_start_matches(' ').starts_with(['\n', '\\']);
-    if tex.trim().is_empty() || tex.contains('\n') && !(is_display && is_set_apart) {
-        return None;
-    }
+    let ends_line = after.trim_start_matches(' ').chars().next().is_none_or(|next| next == '\n');
+    let candidate = Candidate { before, tex, after, is_alone: starts_line && ends_line };
     let fits = match opening {
-        "$" => fits_dollars(before, tex, after),
-        "$$" => {
-            !before.ends_with(|c: char| c.is_ascii_alphanumeric())
-                && !tex.starts_with('$')
-                && !after.starts_with(|c: char| c.is_ascii_digit() || c == '$')
-                && (has_commands(tex) || tex.contains('=') && !tex.contains(';') || !is_prose(tex))
-        }
-        "\\(" => !is_pattern(before, tex, after) && (has_commands(tex) || !is_prose(tex)),
-        _ => {
-            let calculates = tex.contains(['=', '+', '<', '>', '(', '\n']);
-            !is_pattern(before, tex, after)
-                && !after.starts_with('(')
-                && (has_commands(tex) || tex.contains('=') || calculates && !is_prose(tex))
-        }
+        _ if tex.trim().is_empty() || candidate.crosses_cells() => false,
+        "$" => !tex.contains('\n') && candidate.fits_dollars(),
+        "\\(" => !tex.contains('\n') && candidate.fits_parentheses(),
+        "$$" => candidate.fits_its_lines() && candidate.fits_double_dollars(),
+        _ => candidate.fits_its_lines() && candidate.fits_brackets(),
     };
     fits.then_some(text.len() - after.len())
 }
@@ -70,72 +70,163 @@ fn environment_length(text: &str) -> Option<usize> {
 }
 
 /// The TeX and what follows its closing delimiter. A formula holds no other opening one, and doesn't
-/// reach into code, another paragraph or an HTML element.
+/// reach into code or an HTML element.
 fn split_at_closing<'a>(text: &'a str, opening: &str, closing: &str) -> Option<(&'a str, &'a str)> {
     let mut at = 0;
     loop {
-        at += text[at..].find(['\\', '$', '`', '\n', '<'])?;
+        at += text[at..].find(['\\', '$', '`', '~', '<'])?;
         let rest = &text[at..];
         if let Some(after) = rest.strip_prefix(closing) {
             return Some((&text[..at], after));
         }
-        let ends_paragraph = rest.strip_prefix('\n').is_some_and(|next| {
-            let next = next.trim_start_matches([' ', '\t', '>']);
-            next.starts_with('\n') || next.starts_with("~~~")
-        });
-        if ends_paragraph || [opening, "`", "</", "<br>"].iter().any(|end| rest.starts_with(end)) {
+        if [opening, "`", "~~~", "</", "<br>"].iter().any(|end| rest.starts_with(end)) {
             return None;
         }
         at += if rest.starts_with("\\\\") || rest.starts_with("\\$") { 2 } else { 1 };
     }
 }
 
-/// Dollars hug their formula, unless it is plainly one, and stand clear of the words around it.
-fn fits_dollars(before: &str, tex: &str, after: &str) -> bool {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let after = after.strip_prefix("th").unwrap_or(after);
-    let starts_variable =
-        after.starts_with(|c: char| c.is_ascii_alphanumeric() || "{($".contains(c));
-    if before.ends_with(|c: char| c.is_ascii_alphanumeric()) || starts_variable || has_phrase(tex) {
-        return false;
-    }
-    let inside = tex.trim();
-    let is_plain_formula = has_commands(tex)
-        || inside.contains('=') && !inside.contains("==")
-        || inside.len() == 1 && inside.starts_with(char::is_alphabetic)
-        || inside.starts_with("O(");
-    let hugs = match (tex.starts_with(' '), tex.ends_with(' ')) {
-        (false, false) => true,
-        (true, true) => is_plain_formula,
-        _ => false,
-    };
-    let stops_short =
-        inside.len() > 1 && inside.ends_with(['/', ':', '(', '"', '=', ',', ';', '.']);
-    let is_macro = inside.chars().all(is_name)
-        && inside.split('_').any(|part| part.len() > 3 && part.starts_with(char::is_alphabetic));
-    hugs && !is_macro && (has_commands(tex) || !stops_short && !is_prose(tex))
+fn is_letter_or_digit(character: char) -> bool {
+    character.is_ascii_alphanumeric()
 }
 
-/// `sed 's/\(a\)/b/'`, `\(\d+\)` and `find . \( -name a \)`.
-fn is_pattern(before: &str, tex: &str, after: &str) -> bool {
-    let is_class = |(at, _)| {
+impl Candidate<'_> {
+    /// `| $ | a | $ |` and `|$5|6$|` are cells, where `| $P(a|b)$ |` is one.
+    fn crosses_cells(&self) -> bool {
+        let is_in_row = self.before.trim_start().starts_with('|');
+        let is_loose = self.tex.trim_start().starts_with('|') && self.tex.starts_with(' ');
+        let is_price = self.tex.starts_with(|c: char| c.is_ascii_digit()) && self.tex.contains('|');
+        is_in_row && (is_loose || is_price && !has_commands(self.tex))
+    }
+
+    /// A delimiter that was left open must not take in the paragraphs after it.
+    fn fits_its_lines(&self) -> bool {
+        let Candidate { tex, is_alone, .. } = *self;
+        if has_blank_line(tex) {
+            return is_alone && !has_phrase(tex);
+        }
+        !tex.contains('\n')
+            || is_alone
+            || tex.starts_with('\n')
+            || has_commands(tex)
+            || tex.contains('=')
+    }
+
+    /// Dollars hug their formula and stand clear of the words around it, unless it is plainly TeX.
+    fn fits_dollars(&self) -> bool {
+        let Candidate { before, tex, after, .. } = *self;
+        let inside = tex.trim();
+        if has_phrase(tex) || has_pattern(tex) || inside.starts_with('/') {
+            return false;
+        }
+        // `5$\times$`, `m$^2$` and `H$_2$O`.
+        let script = tex.strip_prefix(['^', '_']).is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "{\\+-*".contains(c))
+        });
+        let may_touch =
+            (script || tex.starts_with('\\') && has_commands(tex)) && !tex.ends_with(' ');
+        let suffixes: &[&str] = if has_commands(tex) { &["th", "s"] } else { &["th"] };
+        let after = suffixes.iter().find_map(|it| after.strip_prefix(it)).unwrap_or(after);
+        let variable = after.strip_prefix('_').unwrap_or(after);
+        let touches = before.ends_with(is_letter_or_digit)
+            || variable.starts_with(is_letter_or_digit)
+            || after.starts_with(['{', '(', '$', '&']);
+        if touches {
+            return may_touch;
+        }
+        let hugs = match (tex.starts_with(' '), tex.ends_with(' ')) {
+            (false, false) => true,
+            (true, true) => {
+                let is_all_symbols =
+                    inside.starts_with(char::is_alphabetic) && !inside.split(' ').any(is_word);
+                has_commands(tex) || is_all_symbols && !inside.contains("==")
+            }
+            _ => false,
+        };
+        hugs && (has_commands(tex) || !stops_short(inside) && !is_macro(inside) && !is_prose(tex))
+    }
+
+    /// In a shell `$$` is the process's id.
+    fn fits_double_dollars(&self) -> bool {
+        let Candidate { before, tex, after, is_alone } = *self;
+        let start = tex.strip_prefix('\n').map_or(tex, |line| line.trim_start_matches([' ', '>']));
+        let first_word = start.split_whitespace().next().unwrap_or_default();
+        let is_other_language = before.ends_with(|c| is_letter_or_digit(c) || "./".contains(c))
+            || first_word.starts_with(['$', ';', '>', '&', '/', ')', '"', ','])
+            || after.starts_with(|c: char| c.is_ascii_digit() || c == '$')
+            || SQL.iter().any(|word| word.eq_ignore_ascii_case(first_word));
+        let is_equation =
+            tex.contains('=') && !tex.contains(';') && (is_alone || !tex.starts_with(' '));
+        !is_other_language && (has_commands(tex) || is_equation || !is_prose(tex))
+    }
+
+    /// `sed 's/\(a\)/b/'` and `find . \( -name a \)` are commands.
+    fn fits_parentheses(&self) -> bool {
+        let Candidate { before, tex, after, .. } = *self;
+        let is_in_command = before.ends_with(|c| is_letter_or_digit(c) || "'\"^/]|".contains(c))
+            && !before.ends_with("\\)/")
+            || tex.matches("\\|").count() == 1
+            || after.starts_with("\\1");
+        !has_pattern(tex) && (has_commands(tex) || !is_in_command && !is_prose(tex))
+    }
+
+    /// `\[1\]` and `\[WIP\]` are escaped brackets.
+    fn fits_brackets(&self) -> bool {
+        let Candidate { tex, after, .. } = *self;
+        let is_padded = tex.starts_with([' ', '\n']) && tex.ends_with([' ', '\n']);
+        let calculates = is_padded || tex.contains(['+', '<', '>', '(']);
+        !has_pattern(tex)
+            && !after.starts_with('(')
+            && (has_commands(tex) || tex.contains('=') || calculates && !is_prose(tex))
+    }
+}
+
+/// `$a/$` and `$.50-$` end where the next variable or price starts.
+fn stops_short(tex: &str) -> bool {
+    let is_script = ["^+", "^-", "_+", "_-"].iter().any(|end| tex.ends_with(end));
+    let ends_sentence = tex.ends_with(['.', ',']) && tex.contains(" = ");
+    let ends_open = tex.ends_with(['/', ':', '(', '"', '=', ',', ';', '.', '+', '-']);
+    tex.len() > 1 && ends_open && !is_script && !ends_sentence
+}
+
+/// `$MODULE_DIR$`, where `$d_model$` is a letter with an index.
+fn is_macro(tex: &str) -> bool {
+    let first = tex.split('_').next().unwrap_or_default();
+    tex.chars().all(|c| is_letter_or_digit(c) || c == '_')
+        && first.len() > 3
+        && first.starts_with(char::is_alphabetic)
+}
+
+/// A piece of a regular expression, or a command's option.
+fn has_pattern(tex: &str) -> bool {
+    let is_class = |(at, _): (usize, &str)| {
         let name = tex[at + 1..].split(|c: char| !c.is_ascii_alphabetic()).next();
-        matches!(name, Some("d" | "w" | "s" | "e"))
+        matches!(name, Some("d" | "w" | "s" | "e")) && !tex[..at].ends_with('\\')
     };
-    let is_option =
-        tex.starts_with(" -") && tex[2..].bytes().take(4).all(|b| b.is_ascii_lowercase());
-    before.ends_with(['\'', '^', '/', ']', '|']) && !before.ends_with("\\)/") && !has_commands(tex)
-        || after.starts_with(['?', '+', '*']) && !after.starts_with("**") && tex.contains("\\|")
-        || after.starts_with("\\1")
-        || is_option
-        || tex.starts_with(" ! -")
+    let option = tex.strip_prefix(" !").unwrap_or(tex).strip_prefix(" -").unwrap_or_default();
+    let is_option = match option.split(' ').collect::<Vec<_>>()[..] {
+        [name, operand, ..] => {
+            name.bytes().all(|b| b.is_ascii_lowercase())
+                && (name.len() > 2
+                    || operand.starts_with(|c| is_letter_or_digit(c) || "/\"'.".contains(c)))
+        }
+        _ => false,
+    };
+    is_option
         || [".*", ".+", "[^", "a-z", "A-Z", "0-9]"].iter().any(|part| tex.contains(part))
-        || tex.match_indices('\\').any(|found| is_class(found) && !tex[..found.0].ends_with('\\'))
+        || tex.match_indices('\\').any(is_class)
+}
+
+fn has_blank_line(tex: &str) -> bool {
+    let lines = Vec::from_iter(tex.split('\n'));
+    let inner = lines.get(1..lines.len() - 1).unwrap_or_default();
+    inner.iter().any(|line| line.trim_matches([' ', '\t', '>']).is_empty())
 }
 
 fn has_commands(tex: &str) -> bool {
-    let is_command = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
-    tex.contains('^') || tex.contains("_{") || tex.split('\\').skip(1).any(is_command)
+    let is_command = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{');
+    let is_norm = tex.matches("\\|").count() >= 2;
+    tex.contains('^') || tex.contains("_{") || is_norm || tex.split('\\').skip(1).any(is_command)
 }
 
 /// Words, a sum of money and a word, or another script's text.

@@ -59,13 +59,14 @@ fn read(message: &str) -> Vec<tree::Node> {
 /// The message with one kind of line end, and with nothing in it that can't be seen.
 fn visible(message: &str) -> String {
     let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
-    let visible = match memchr::memchr(b'\r', message.as_bytes()) {
-        Some(_) => terminal::mark(&message.replace("\r\n", "\n").replace('\r', "\n")),
-        None => terminal::mark(message),
-    };
-    // `git diff --color` puts a code before each sign, and a diff has colours of its own.
-    if !visible.is_ascii() && sections::may_hold_diff(&visible) {
-        return visible.replace(terminal::is_colour, "");
+    let mut visible = terminal::mark(message);
+    let has_diff = || sections::may_hold_diff(&visible) || visible.contains("```diff");
+    let (has_colours, has_returns) = (message.contains('\x1B'), message.contains('\r'));
+    if (has_colours || has_returns) && has_diff() && message.contains('\n') {
+        // `git diff --color` puts a code before each sign, and a diff has colours of its own.
+        visible = diff::with_plain_line_ends(&visible.replace(terminal::is_colour, ""));
+    } else if has_returns {
+        visible = visible.replace("\r\n", "\n").replace('\r', "\n");
     }
     visible
 }

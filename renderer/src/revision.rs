@@ -8,10 +8,12 @@ use askback_renderer_common::revision::Change;
 use askback_renderer_common::verbatim;
 use similar::{Algorithm, DiffTag};
 
+use crate::fence::Fences;
 use crate::words;
 
-/// With fewer pairs of words, two short questions would pass for one.
-const FEWEST_PAIRS: usize = 10;
+/// A message with fewer lines and fewer bytes is a remark or a question, and those are often alike.
+const FEWEST_LINES: usize = 3;
+const FEWEST_BYTES: usize = 300;
 /// Comparing words takes time by the square of this. Longer runs are shown whole.
 const LONGEST_COMPARED: usize = 12_000;
 
@@ -20,6 +22,7 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     if !are_related(old, new) {
         return None;
     }
+    let headings = headings(new);
     let [old, new] = [old, new].map(|message| Vec::from_iter(message.lines()));
     // Blank lines are all alike, and would pair passages that have nothing else in common.
     let [old_inked, new_inked] = [&old, &new].map(|lines| inked(lines));
@@ -37,15 +40,11 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
             _ => runs.push((in_old, in_new)),
         }
     }
-    let (mut changes, mut heading, mut read) = (Vec::new(), "", 0);
+    let mut changes = Vec::new();
     for (in_old, in_new) in runs {
         let (in_old, in_new) = (spanned(&old_inked.0, in_old), spanned(&new_inked.0, in_new));
-        heading = new[read..in_new.start]
-            .iter()
-            .rev()
-            .find_map(|line| heading_of(line))
-            .unwrap_or(heading);
-        read = in_new.start;
+        let above = &headings[..headings.partition_point(|(line, _)| *line < in_new.start)];
+        let heading = above.last().map_or("", |(_, heading)| heading);
         let html = merged(&old[in_old.clone()].join("\n"), &new[in_new.clone()].join("\n"));
         let lines = |range: Range<usize>| [range.start as u32 + 1, range.end as u32];
         changes.push(Change {
@@ -59,11 +58,22 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
 }
 
 /// By the pairs of neighbouring words that they share: a third of all, or most of the shorter one's.
-/// Two plans with the same headings share about a tenth.
+/// Two plans with the same headings share about a tenth. Diffs must also share a file.
 fn are_related(old: &str, new: &str) -> bool {
+    let is_remark = |text: &str| {
+        text.len() < FEWEST_BYTES
+            && text.lines().filter(|it| !it.trim().is_empty()).count() < FEWEST_LINES
+    };
+    let [old_files, new_files] = [old, new]
+        .map(|text| HashSet::<_>::from_iter(text.lines().filter(|it| it.starts_with("+++ "))));
+    let are_other_diffs =
+        !old_files.is_empty() && !new_files.is_empty() && old_files.is_disjoint(&new_files);
+    if is_remark(old) || is_remark(new) || are_other_diffs {
+        return false;
+    }
     let (old, new) = (pairs(old), pairs(new));
     let (shared, fewer) = (old.intersection(&new).count(), old.len().min(new.len()));
-    fewer >= FEWEST_PAIRS && (6 * shared >= old.len() + new.len() || 5 * shared >= 3 * fewer)
+    shared > 0 && (6 * shared >= old.len() + new.len() || 5 * shared >= 3 * fewer)
 }
 
 fn pairs(text: &str) -> HashSet<(&str, &str)> {
@@ -83,8 +93,20 @@ fn spanned(positions: &[usize], range: Range<usize>) -> Range<usize> {
     if range.is_empty() { end..end } else { positions[range.start]..end }
 }
 
-fn heading_of(line: &str) -> Option<&str> {
-    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
+/// Each heading and the position of its line. A comment in code is none.
+fn headings(message: &str) -> Vec<(usize, &str)> {
+    let (fences, mut headings) = (Fences::of(message), Vec::new());
+    let (mut start, mut code_end) = (0, 0);
+    for (position, line) in message.split_inclusive('\n').enumerate() {
+        if start >= code_end {
+            code_end = fences.at(start).map_or(0, |fence| fence.end);
+            let text =
+                line.strip_prefix('#').and_then(|it| it.trim_start_matches('#').strip_prefix(' '));
+            headings.extend(text.map(|text| (position, text.trim())));
+        }
+        start += line.len();
+    }
+    headings
 }
 
 fn merged(old: &str, new: &str) -> String {

@@ -24,6 +24,16 @@ const GREY: u32 = 8;
 /// The noncharacter for the first colour. The others follow it.
 const FIRST_STAND_IN: u32 = 0xFDE0;
 
+/// What a code leaves in the text.
+enum Effect<'a> {
+    None,
+    Colour(u32),
+    /// The cursor moves to the right.
+    Gap,
+    /// A link's address, or a window's title.
+    Words(&'a str),
+}
+
 pub fn is_colour(character: char) -> bool {
     colour_of(character).is_some()
 }
@@ -36,9 +46,17 @@ fn colour_of(character: char) -> Option<Token> {
 pub fn mark(message: &str) -> String {
     let (mut marked, mut written) = (String::new(), 0);
     for (start, _) in message.match_indices(ESCAPE) {
-        let Some((length, colour)) = code(&message[start + 1..]) else { continue };
+        let Some((length, effect)) = code(&message[start + 1..]).filter(|_| start >= written)
+        else {
+            continue;
+        };
         marked += &invisible::mark(&message[written..start]);
-        marked.extend(colour.and_then(|colour| char::from_u32(FIRST_STAND_IN + colour)));
+        match effect {
+            Effect::None | Effect::Words("") => {}
+            Effect::Colour(colour) => marked.extend(char::from_u32(FIRST_STAND_IN + colour)),
+            Effect::Gap => marked.push(' '),
+            Effect::Words(words) => marked.extend(["(", &invisible::mark(words), ") "]),
+        }
         written = start + 1 + length;
     }
     if written == 0 {
@@ -58,24 +76,34 @@ pub fn split(code: &str) -> Option<(String, Vec<u8>)> {
     Some((code.replace(is_colour, ""), token::encode(runs)))
 }
 
-/// The length of the code that follows an escape character, and the colour that it sets.
-fn code(text: &str) -> Option<(usize, Option<u32>)> {
-    if let Some(known) = ["(B", "[?25l", "[?25h"].iter().find(|known| text.starts_with(**known)) {
-        return Some((known.len(), None));
+/// The length of the code that follows an escape character, and its effect.
+fn code(text: &str) -> Option<(usize, Effect<'_>)> {
+    if let Some(known) = ["(B", "7", "8", "=", ">"].iter().find(|known| text.starts_with(**known)) {
+        return Some((known.len(), Effect::None));
+    }
+    if let Some(start) = ["]8;;", "]0;", "]2;"].iter().find(|start| text.starts_with(**start)) {
+        let rest = &text[start.len()..];
+        let (words, end) = rest.split_at(rest.find(['\x07', ESCAPE, '\n'])?);
+        let ending = ["\x07", "\x1B\\"].iter().find(|ending| end.starts_with(**ending))?;
+        return Some((start.len() + words.len() + ending.len(), Effect::Words(words)));
     }
     let rest = text.strip_prefix('[')?;
-    let is_parameter = |byte: &u8| byte.is_ascii_digit() || b";:".contains(byte);
-    let length = rest.bytes().take(48).take_while(is_parameter).count();
-    let parameters = rest[..length].split([';', ':']).map(|number| match number {
-        "" => Some(0),
-        number => number.parse::<u8>().ok(),
-    });
-    let parameters: Vec<u8> = parameters.collect::<Option<_>>()?;
-    match rest.as_bytes().get(length)? {
-        b'm' => Some((length + 2, colour(&parameters))),
-        b'A'..=b'H' | b'J' | b'K' => Some((length + 2, None)),
-        _ => None,
-    }
+    let is_parameter = |byte: &u8| byte.is_ascii_digit() || b";:?".contains(byte);
+    let parameters = &rest[..rest.bytes().take(48).take_while(is_parameter).count()];
+    let effect = match rest.as_bytes().get(parameters.len())? {
+        b'm' => {
+            let number = |typed: &str| if typed.is_empty() { Some(0) } else { typed.parse().ok() };
+            let numbers: Vec<u8> =
+                parameters.split([';', ':']).map(number).collect::<Option<_>>()?;
+            colour(&numbers).map_or(Effect::None, Effect::Colour)
+        }
+        _ if parameters.len() > 7 => return None,
+        b'C' => Effect::Gap,
+        b'A'..=b'H' | b'J' | b'K' | b's' | b'u' => Effect::None,
+        b'h' | b'l' if parameters.starts_with('?') => Effect::None,
+        _ => return None,
+    };
+    Some((parameters.len() + 2, effect))
 }
 
 fn colour(mut parameters: &[u8]) -> Option<u32> {

@@ -88,7 +88,7 @@ export async function open(browser: Profile, link: string): Promise<Page> {
 }
 
 export async function answerable(page: Page): Promise<void> {
-  await page.locator("textarea:focus").waitFor();
+  await page.locator("footer:not(.early) textarea:focus").waitFor();
 }
 
 /** Waits out the moment after a question appears, in which stray keys are ignored. */

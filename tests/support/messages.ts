@@ -50,6 +50,7 @@ const BLOCKS = [
   `<table><tr><td>@</td><td rowspan=2>@<br>@<br>@</td></tr><tr><td colspan=2><img src="${picture(300, 60)}"></td></tr></table>`,
   "<table><tr><td>\n\n- %\n  - %\n\n</td><td>%</td></tr></table>",
   "[^a]: %",
+  `[^${"a".repeat(120)}@]: %`,
   "<details><summary>%</summary>\n%\n</details>",
   `${"&nbsp;\n\n".repeat(50)}%`,
   `${"#\n\n---\n\n".repeat(20)}%`,

@@ -36,7 +36,8 @@ pub struct Passage {
 pub struct InDiff {
     pub file: String,
     pub is_old: bool,
-    pub lines: [u32; 2],
+    /// A header has none, and nor has a diff that gives no numbers.
+    pub lines: Option<[u32; 2]>,
 }
 
 impl Comment {

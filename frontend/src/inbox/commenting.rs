@@ -52,6 +52,14 @@ impl Inbox {
         self.edit(|dialog| dialog.remove_comment(position));
         self.effects.push(Effect::FocusReply);
     }
+
+    pub(super) fn undo_delete(&mut self) {
+        self.edit(|dialog| {
+            dialog.close_comment();
+            dialog.draft.comments.extend(dialog.deleted_comment.take());
+            dialog.draft.comments.sort_by_key(|comment| comment.passage.ends);
+        });
+    }
 }
 
 impl Dialog {
@@ -67,7 +75,8 @@ impl Dialog {
 
     fn remove_comment(&mut self, position: usize) {
         if position < self.draft.comments.len() {
-            self.draft.comments.remove(position);
+            self.deleted_comment =
+                Some(self.draft.comments.remove(position)).filter(|it| !it.is_empty());
             let still_open = self.open_comment.filter(|open| *open != position);
             self.open_comment = still_open.map(|open| open - usize::from(open > position));
         }

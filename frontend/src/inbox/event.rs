@@ -28,6 +28,8 @@ pub enum Event {
     Key {
         is_typing: bool,
     },
+    /// A key has closed a comment or dropped a selection.
+    BackedOut,
     /// The window is closing or reloading.
     Leaving,
     KeepsOpen(bool),
@@ -57,6 +59,7 @@ pub enum Event {
     CommentTyped(String),
     CloseComment,
     DeleteComment(usize),
+    UndoDelete,
     Attaching(usize),
     Attached {
         to: QuestionId,

@@ -110,6 +110,7 @@ impl Inbox {
             Event::Focused => self.stray.focused(moment.now),
             Event::PointerDown => self.pointer_down(),
             Event::Key { is_typing } => self.key(is_typing),
+            Event::BackedOut => self.stray.backed_out(moment.now),
             Event::Leaving => self.save(),
             Event::KeepsOpen(keeps_open) => self.keeps_open = keeps_open,
 
@@ -127,6 +128,7 @@ impl Inbox {
             Event::CommentTyped(text) => self.comment_typed(text),
             Event::CloseComment => self.close_comment(),
             Event::DeleteComment(position) => self.delete_comment(position),
+            Event::UndoDelete => self.undo_delete(),
             Event::Attaching(count) => self.attaching(count),
             Event::Attached { to, file } => self.attached(&to, file),
             Event::Detach(file) => self.detach(&file),

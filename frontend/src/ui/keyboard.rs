@@ -18,7 +18,7 @@ pub fn watch(app: Shared) {
     });
 }
 
-fn on_key(app: Shared, event: &KeyboardEvent) {
+pub fn on_key(app: Shared, event: &KeyboardEvent) {
     // Browsers send a bare event for an autofill.
     let Some(key) = js_sys::Reflect::get(event, &"key".into()).ok().and_then(|k| k.as_string())
     else {
@@ -77,12 +77,13 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
     let shows_history = app.inbox().history != History::Hidden;
     let has_open_comment = app.current(|dialog| dialog.open_comment.is_some()) == Some(true);
     let is_in_comment = dom::closest(event, ".comment textarea").is_some();
+    let close_comment = || [Event::CloseComment, Event::BackedOut].into_iter().for_each(dispatch);
     match command {
         Command::Step { forwards } => dispatch(Event::Step { forwards }),
         Command::Escape if shows_history => dispatch(Event::ToggleHistory),
         _ if shows_history => {}
         Command::Page { forwards } => unseen::turn_page(&dom::select("main"), forwards),
-        Command::Send | Command::Escape if is_in_comment => dispatch(Event::CloseComment),
+        Command::Send | Command::Escape if is_in_comment => close_comment(),
         Command::Send => dispatch(Event::Send(Default::default())),
         Command::Escape
             if selecting::has_passage()
@@ -90,9 +91,10 @@ fn on_key(app: Shared, event: &KeyboardEvent) {
         {
             selecting::clear();
             app.resume_typing();
+            dispatch(Event::BackedOut);
         }
         Command::Escape if app.other_view.read().is_some() => actions::show_message(app),
-        Command::Escape if has_open_comment => dispatch(Event::CloseComment),
+        Command::Escape if has_open_comment => close_comment(),
         Command::Escape => dispatch(Event::Cancel),
         Command::Pick(place) => pick_by_place(app, place),
         Command::Comment if !selecting::has_passage() => {

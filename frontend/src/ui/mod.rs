@@ -61,6 +61,7 @@ fn run(Boot { preferences, defaults, session, sheet }: Boot) {
         connection::open(app, resume.clone());
     }
     view::mount(app);
+    let early = reply_box::take_over(app);
     keyboard::watch(app);
     caret::watch(app);
     article::watch(app);
@@ -75,6 +76,7 @@ fn run(Boot { preferences, defaults, session, sheet }: Boot) {
         inbox.start(session.map(|it| it.listing), sheet, moment)
     });
     app.dispatch(Event::KeepsOpen(preferences.keep_open == Some(true)));
+    reply_box::catch_up(app, early);
     attention::keep_time(app);
     request_animation_frame(move || {
         dom::after(0, move || {

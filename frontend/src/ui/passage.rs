@@ -9,13 +9,17 @@ use super::points::{self, Point};
 use super::{dom, typed};
 
 /// `None` if `selected` holds none of the message's words.
-pub fn of(selected: &Range) -> Option<Passage> {
+/// With the passage comes whether it starts its line.
+pub fn of(selected: &Range) -> Option<(Passage, bool)> {
     let ends = ends(selected)?;
     let range = points::range(&ends)?;
     let quote = typed::of_range(&range)?.trim_end().trim_start_matches('\n').to_owned();
+    if quote.is_empty() {
+        return None;
+    }
     let [start, end] = &ends;
     let ([before, _], [through, after]) = (split(start, true)?, split(end, false)?);
-    let first = line(&start.block, &before);
+    let first = line(&start.block, &before)[0];
     let blocks = points::blocks();
     let position = |point: &Point| blocks.iter().position(|block| *block == point.block);
     let file = start.block.closest("[data-file]").ok()?;
@@ -26,15 +30,15 @@ pub fn of(selected: &Range) -> Option<Passage> {
             .rfind(|it| dom::is(it, "h1, h2, h3, h4, h5, h6"))
             .map(typed::of_block),
     };
-    Some(Passage {
-        lines: [first, line(&end.block, through.trim_end()).max(first)],
+    let passage = Passage {
+        lines: [first, line(&end.block, through.trim_end())[1].max(first)],
         occurrence: text::occurrence(&before, &quote, &after),
         quote: text::clipped(&quote, text::QUOTE_CHARS),
         heading: text::clipped(heading.unwrap_or_default().trim(), text::HEADING_CHARS),
         in_diff: file.and_then(|file| in_diff(&file, &range)),
         ends: [[position(start)? as u32, start.offset], [position(end)? as u32, end.offset]],
-    })
-    .filter(|passage| !passage.quote.is_empty())
+    };
+    Some((passage, before.is_empty() || before.ends_with('\n')))
 }
 
 /// The part of the selection that is in the message, without the blank space at its ends. A drag over
@@ -81,12 +85,19 @@ fn split(point: &Point, is_start: bool) -> Option<[String; 2]> {
     Some([typed::of_range(&before)?, typed::of_range(&after)?])
 }
 
-/// The source line that follows `text`, with which `block` starts.
-fn line(block: &Element, text: &str) -> u32 {
+/// The least and the greatest that the source line can be at the end of `text`, with which `block` starts.
+fn line(block: &Element, text: &str) -> [u32; 2] {
     let [first, last] = points::lines(block);
-    let line = first + text.matches('\n').count() as u32;
-    // Only in code is every break that is shown one of the source's.
-    if dom::is(block, "pre") { line } else { line.min(last) }
+    let breaks = |text: &str| text.matches('\n').count() as u32;
+    if dom::is(block, "pre") {
+        return [first + breaks(text); 2];
+    }
+    // A typed `<br>` shows a break that the source lacks, and code across two lines hides one.
+    let is_leaf = block.query_selector("[data-lines]") == Ok(None);
+    if is_leaf && first + breaks(typed::of_block(block).trim()) != last {
+        return [first, last];
+    }
+    [last.min(first + breaks(text)); 2]
 }
 
 /// It is on the old side if it has removed lines and no added ones.
@@ -98,9 +109,6 @@ fn in_diff(file: &Element, range: &Range) -> Option<InDiff> {
     let side = if is_old { "data-old" } else { "data-new" };
     let numbers =
         Vec::from_iter(lines.iter().filter_map(|line| line.get_attribute(side)?.parse().ok()));
-    Some(InDiff {
-        file: file.get_attribute("data-file")?,
-        is_old,
-        lines: [*numbers.first()?, *numbers.last()?],
-    })
+    let lines = numbers.first().zip(numbers.last()).map(|(first, last)| [*first, *last]);
+    Some(InDiff { file: file.get_attribute("data-file")?, is_old, lines })
 }

@@ -12,6 +12,9 @@ use web_sys::{
 /// Models scale down anything larger, and some refuse it.
 const LONGEST_SIDE: f64 = 2000.0;
 
+/// Small print is easier to read at this quality than at a smaller size.
+const LOWEST_QUALITY: f64 = 0.55;
+
 pub fn is_picture(file: &DraftFile) -> bool {
     file.mime_type.starts_with("image/")
 }
@@ -34,33 +37,39 @@ async fn fit(file: &Blob, bytes: f64) -> Result<Blob, JsValue> {
     let mut scale = (LONGEST_SIDE / f64::from(bitmap.width().max(bitmap.height()))).min(1.0);
     // A screenshot's text stays sharp as PNG, if there is room for it.
     let mut lossless = file.type_() == "image/png" && file.size() <= bytes;
+    let mut quality = 0.85;
     loop {
-        let blob = encode(&bitmap, scale, lossless).await?;
+        let blob = encode(&bitmap, scale, (!lossless).then_some(quality)).await?;
         if blob.size() <= bytes {
             bitmap.close();
             return Ok(blob);
         }
-        if !std::mem::take(&mut lossless) {
+        if lossless {
+            lossless = false;
+        } else if quality > LOWEST_QUALITY {
+            quality = LOWEST_QUALITY;
+        } else {
             scale *= (bytes / blob.size()).sqrt() * 0.95;
         }
     }
 }
 
-async fn encode(bitmap: &ImageBitmap, scale: f64, lossless: bool) -> Result<Blob, JsValue> {
+/// As JPEG of that `quality`, or else as PNG.
+async fn encode(bitmap: &ImageBitmap, scale: f64, quality: Option<f64>) -> Result<Blob, JsValue> {
     let side = |pixels: u32| (f64::from(pixels) * scale).round().max(1.0);
     let (width, height) = (side(bitmap.width()), side(bitmap.height()));
     let canvas = OffscreenCanvas::new(width as u32, height as u32)?;
     let context = canvas.get_context("2d")?.ok_or(JsValue::NULL)?;
     let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"high".into())?;
-    if !lossless {
+    if quality.is_some() {
         // JPEG has no transparency, and would turn it black.
         context.set_fill_style_str("#fff");
         context.fill_rect(0.0, 0.0, width, height);
     }
     context.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, 0.0, 0.0, width, height)?;
     let options = ImageEncodeOptions::new();
-    options.set_type(if lossless { "image/png" } else { "image/jpeg" });
-    options.set_quality(0.85);
+    options.set_type(if quality.is_none() { "image/png" } else { "image/jpeg" });
+    options.set_quality(quality.unwrap_or(1.0));
     Ok(JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into())
 }

@@ -87,11 +87,14 @@ fn select_clicked_line() -> Option<()> {
 
 pub fn comment(app: Shared, kind: CommentKind) {
     let Some(range) = selected().filter(|_| app.tools_at.get().is_some()) else { return };
-    let Some(passage) = passage::of(&range) else { return };
+    let Some((passage, starts_line)) = passage::of(&range) else { return };
     LAST_HEIGHT.store(range.get_bounding_client_rect().bottom() as i32 - 8, Relaxed);
     clear();
-    let text =
-        if kind == CommentKind::Replace { text::replacement(&passage) } else { String::new() };
+    let text = if kind == CommentKind::Replace {
+        text::replacement(&passage, starts_line)
+    } else {
+        String::new()
+    };
     app.dispatch(Event::Comment(Comment { passage, kind, text }));
 }
 

@@ -73,7 +73,7 @@ fn append_children(parent: &Node, is_code: bool, text: &mut String) {
 
 fn append(element: &Element, is_code: bool, text: &mut String) {
     let is = |selector| dom::is(element, selector);
-    if is(points::ADDED) || is(".choices, .passage-tools") {
+    if is(points::ADDED) || is(".target, .choices, .passage-tools") {
         return;
     }
     let is_line = !is_code

@@ -7,7 +7,8 @@ use super::{Hook, HookError};
 use crate::fingerprints::Fingerprints;
 use crate::{attachments, guard};
 
-/// It counts at the end of any line, since a client may add files' contents after the prompt.
+/// It counts at the end of any line, since a client may add files' contents after the prompt, but
+/// only for what comes before it.
 const SEND_ANYWAY: &str = "[send anyway]";
 
 /// A longer copy would flood the terminal, so it goes into a file.
@@ -17,11 +18,8 @@ const SHOWN_BYTES: usize = 8_000;
 pub fn check(hook: &Hook, block: impl FnOnce(String) -> Value) -> Result<(), HookError> {
     let prompt = hook.input["prompt"].as_str();
     let prompt = prompt.ok_or_else(|| HookError::NotUnderstood("it has no `prompt`.".into()))?;
-    if prompt.lines().any(|line| line.trim_end().ends_with(SEND_ANYWAY)) {
-        return Ok(());
-    }
     let keys = Fingerprints::of(&hook.settings.model.own_secrets());
-    let (found, _) = guard::inspect(prompt, &[], &keys);
+    let (found, _) = guard::inspect(not_waved_through(prompt), &[], &keys);
     if found.is_empty() {
         return Ok(());
     }
@@ -29,6 +27,14 @@ pub fn check(hook: &Hook, block: impl FnOnce(String) -> Value) -> Result<(), Hoo
     kinds.sort_unstable();
     kinds.dedup();
     super::print(&block(warning(&kinds.join(", "), guard::masked(prompt, &keys), hook.language())))
+}
+
+fn not_waved_through(prompt: &str) -> &str {
+    let mut rests =
+        prompt.rmatch_indices(SEND_ANYWAY).map(|(at, _)| &prompt[at + SEND_ANYWAY.len()..]);
+    rests
+        .find(|rest| rest.lines().next().is_none_or(|line| line.trim().is_empty()))
+        .unwrap_or(prompt)
 }
 
 fn warning(kinds: &str, masked: String, language: Language) -> String {

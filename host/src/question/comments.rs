@@ -10,7 +10,9 @@ pub fn object(comments: &[Comment]) -> Value {
         if let Some(in_diff) = in_diff {
             entry["file"] = in_diff.file.as_str().into();
             entry["side"] = side(in_diff).into();
-            entry["fileLines"] = json!(in_diff.lines);
+            if let Some(lines) = in_diff.lines {
+                entry["fileLines"] = json!(lines);
+            }
         }
         entry
     };
@@ -21,7 +23,8 @@ pub fn words(comment: &Comment) -> String {
     let Passage { lines, heading, occurrence, in_diff, .. } = &comment.passage;
     let mut place = match in_diff {
         Some(it) => {
-            format!("{}, {} {} (message {})", it.file, side(it), range(it.lines), range(*lines))
+            let in_file = it.lines.map(|lines| format!(", {} {}", side(it), range(lines)));
+            format!("{}{} (message {})", it.file, in_file.unwrap_or_default(), range(*lines))
         }
         None if heading.is_empty() => range(*lines),
         None => format!("{}, under \"{heading}\"", range(*lines)),

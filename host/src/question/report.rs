@@ -225,10 +225,11 @@ pub fn response(answer: &Answer, questions: &[ChoiceQuestion]) -> String {
         parts.push(answers_in_words(answer, questions));
     }
     parts.extend(answer.comments.iter().map(comments::words));
-    match (answer.text.as_str(), answer.comments.is_empty()) {
+    let last_note = answer.note(questions.len().saturating_sub(1));
+    match (answer.text.as_str(), answer.comments.is_empty() && last_note.is_empty()) {
         ("", _) => {}
         (text, true) => parts.push(text.to_owned()),
-        // It would pass for more of the last comment.
+        // It would pass for more of the last comment or answer.
         (text, false) => parts.push(format!("On the whole:\n{text}")),
     }
     parts.join("\n\n")

@@ -72,7 +72,12 @@ impl Record {
             return Offer { from, draft: self.draft, other_title: None };
         }
         let notes = self.notes();
-        let draft = moved(self.draft, &self.picks, &notes, &subject.question.request.questions);
+        let draft = moved(
+            self.draft,
+            &without_approvals(self.picks),
+            &notes,
+            &subject.question.request.questions,
+        );
         Offer { from, draft, other_title: Some(short_title(&self.about.title)) }
     }
 }
@@ -85,6 +90,12 @@ fn released_digest(subject: &Subject) -> String {
     let mut hasher = DefaultHasher::new();
     (&request.message, &request.questions).hash(&mut hasher);
     format!("{:016x}", hasher.finish())
+}
+
+/// An approval is of one message, and is never carried over to another.
+pub(super) fn without_approvals(mut picks: Vec<Pick>) -> Vec<Pick> {
+    picks.retain(|pick| !pick.label.to_lowercase().starts_with("approve"));
+    picks
 }
 
 /// Picks go to the option of that name, in the question of that name if there are several, and

@@ -221,6 +221,7 @@ impl Shelf {
             return Some(kept.offer(from, subject));
         }
         let (notes, picks, draft) = self.record::<Record>(History, &from)?.into_reply();
+        let picks = drafts::without_approvals(picks);
         let draft = drafts::moved(draft, &picks, &notes, &subject.question.request.questions);
         Some(Offer { from, draft, other_title: None })
     }

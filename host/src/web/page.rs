@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use askback_wire::{Boot, Language, Message, Preferences, Session};
+use askback_wire::{Boot, Kept, Language, Message, Preferences, Session, Sheet};
 use axum::Json;
 use axum::body::Body;
 use axum::extract::Path;
@@ -108,16 +108,29 @@ pub fn document(status: StatusCode, admitted: Option<Admitted>, request: &Header
             Some(admitted) => content(&admitted, preferences).await,
             None => Default::default(),
         };
+        let hidden = if is_just_a_message(&boot) { "" } else { "hidden" };
         let boot = serde_json::to_string(&boot).expect("the boot data is plain");
         let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
         format!(
             r#"<body data-boot='{boot}'><div id="top"></div><div id="side"></div>
-<main tabindex="0"><article>{html}</article></main><div id="over"></div><div id="bottom"></div></body></html>"#
+<main tabindex="0"><article>{html}</article></main><div id="over"></div><div id="bottom">
+<footer class="early"><div class="compose"><div class="box"><textarea name="reply" rows="3" dir="auto" autocomplete="off"
+spellcheck="false" {hidden}></textarea><div class="bar"></div></div></div></footer></div></body></html>"#
         )
     };
     let parts = stream::iter([head]).chain(stream::once(body)).map(Ok::<_, Infallible>);
     let policy = [(header::CONTENT_SECURITY_POLICY, page_policy(&nonce))];
     (status, policy, Html(Body::from_stream(parts))).into_response()
+}
+
+/// Whether a reply may be typed before the controls have started. They then take over the box and
+/// its keys. Anything more than a message, such as choices or a draft, has to be seen first.
+fn is_just_a_message(Boot { sheet, session, .. }: &Boot) -> bool {
+    let rows = session.iter().flat_map(|session| &session.listing.rows);
+    let is_alone = rows.filter(|row| row.ending.is_none()).count() == 1;
+    let is_plain =
+        |it: &Sheet| it.questions.is_empty() && it.fallback.is_none() && it.kept == Kept::default();
+    is_alone && sheet.as_ref().is_some_and(is_plain)
 }
 
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E\

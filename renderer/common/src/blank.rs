@@ -36,9 +36,11 @@ impl Size {
     }
 }
 
-/// Takes up room and draws nothing. Braille's empty cell and a null notehead are no white space.
+/// Draws nothing: white space, Braille's empty cell, a null notehead, and the marks of direction
+/// and joiners that `invisible` leaves in other scripts.
 pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{2800}' | '\u{1D159}')
+    character.is_whitespace()
+        || matches!(character, '\u{2800}' | '\u{1D159}' | '\u{61C}' | '\u{200B}'..='\u{200F}')
 }
 
 /// What to fold, in order. A fold of lines takes whole lines.

@@ -55,10 +55,21 @@ pub fn code(text: &str, html: &mut String) {
 /// Isolates each right-to-left phrase. Two of them would otherwise swap places, along with the
 /// quotes, commas and operators between them.
 pub fn in_order(mut text: &str, html: &mut String) {
-    let is_in_phrase = |c: char| c == ' ' || invisible::is_of_right_to_left_script(c);
-    let is_ascii = text.is_ascii();
+    let (is_ascii, mut is_command) = (text.is_ascii(), false);
     while !is_ascii && let Some(start) = text.find(invisible::is_right_to_left) {
         let (before, rest) = text.split_at(start);
+        // After a bare program's name each word is an argument, where a comment or a string is one phrase.
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        let is_bare =
+            line.bytes().all(|byte| byte.is_ascii_lowercase() || b" -./$".contains(&byte))
+                && !line.contains("//")
+                && !line.contains("-- ");
+        let goes_on = is_command && line.len() == before.len();
+        is_command = is_bare
+            && (goes_on
+                || line.trim_start().starts_with(|c: char| c.is_ascii_lowercase() || c == '$'));
+        let is_in_phrase =
+            |c: char| c == ' ' && !is_command || invisible::is_of_right_to_left_script(c);
         let phrase = rest[..rest.find(|c| !is_in_phrase(c)).unwrap_or(rest.len())].trim_end();
         escape(before, html);
         html.extend(["<bdi>", phrase, "</bdi>"]);

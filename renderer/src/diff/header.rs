@@ -18,7 +18,8 @@ impl<'a> Header<'a> {
         let after = |start: &str| header.lines().find_map(|line| line.strip_prefix(start));
         let has = |start| after(start).is_some();
         let of_command = after("diff --git ").and_then(split_paths);
-        let marked = after("--- ").zip(after("+++ ")).or(of_command);
+        let marked =
+            after("+++ ").map(|new| (after("--- ").unwrap_or(NO_FILE), new)).or(of_command);
         let moved = after("rename from ")
             .or(after("copy from "))
             .zip(after("rename to ").or(after("copy to ")));

@@ -20,9 +20,18 @@ pub enum Kind {
     Remark,
 }
 
+/// How many signs start a line. In a conflict there is one for each parent.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Signs {
+    One,
+    Two,
+}
+
 impl Kind {
-    pub fn of(line: &str) -> Kind {
-        match line.as_bytes() {
+    pub fn of(line: &str, signs: Signs) -> Kind {
+        let second =
+            line.strip_prefix(' ').filter(|it| signs == Signs::Two && it.starts_with(['+', '-']));
+        match second.unwrap_or(line).as_bytes() {
             [b'+', ..] => Kind::Added,
             [b'-', ..] => Kind::Removed,
             [b'@', b'@', ..] | [b'\\', ..] => Kind::Remark,
@@ -42,13 +51,13 @@ impl Kind {
 }
 
 /// `numbers` are those of the first line.
-pub fn html(hunk: &str, mut numbers: Option<[u32; 2]>) -> String {
+pub fn html(hunk: &str, signs: Signs, mut numbers: Option<[u32; 2]>) -> String {
     let lines: Vec<&str> = hunk.split_inclusive('\n').collect();
     let changed = changed_words(&lines);
     let mut html = String::with_capacity(2 * hunk.len());
     let mut index = 0;
     while let Some(&line) = lines.get(index) {
-        let kind = Kind::of(line);
+        let kind = Kind::of(line, signs);
         let (class, tag) = match kind {
             Kind::Same => ("line", ""),
             Kind::Added => ("line add", "ins"),
@@ -60,7 +69,7 @@ pub fn html(hunk: &str, mut numbers: Option<[u32; 2]>) -> String {
             .iter()
             .flat_map(|[old, new]| [("old", Kind::Removed, old), ("new", Kind::Added, new)])
         {
-            if kind.is_on(side) {
+            if kind.is_on(side) && (signs == Signs::One || side == Kind::Added) {
                 _ = write!(html, " data-{name}=\"{number}\"");
             }
         }
@@ -84,7 +93,7 @@ pub fn html(hunk: &str, mut numbers: Option<[u32; 2]>) -> String {
 pub fn code(hunk: &str) -> String {
     let mut code = String::with_capacity(hunk.len());
     for line in hunk.split_inclusive('\n') {
-        let blanked = match Kind::of(line) {
+        let blanked = match Kind::of(line, Signs::One) {
             Kind::Same => 0,
             Kind::Added | Kind::Removed => 1,
             Kind::Remark => line.trim_end_matches('\n').len(),
@@ -114,7 +123,7 @@ fn write_marked(line: &str, changed: &[Range<usize>], tag: &str, html: &mut Stri
 fn changed_words(lines: &[&str]) -> Vec<Vec<Range<usize>>> {
     let mut changed = vec![Vec::new(); lines.len()];
     let run_end = |start: usize, kind| {
-        start + lines[start..].iter().take_while(|line| Kind::of(line) == kind).count()
+        start + lines[start..].iter().take_while(|line| Kind::of(line, Signs::One) == kind).count()
     };
     let body = |index: usize| lines[index][1..].trim_end_matches('\n');
     let mut start = 0;

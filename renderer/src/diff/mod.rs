@@ -4,7 +4,10 @@ mod header;
 pub mod lines;
 mod read;
 
+use std::collections::HashSet;
+
 use self::header::Header;
+use self::lines::{Kind, Signs};
 pub use self::read::length;
 use self::read::{File, Hunk};
 use crate::tree::{Element, Node};
@@ -54,10 +57,27 @@ pub fn element(diff: &str, first_line: u32) -> Element {
     Element::new("div").with("class", "diff").on([first_line, line - 1]).holding(files)
 }
 
+/// Takes the line ends of a message that has a diff down to one kind. A carriage return is marked
+/// where it would start a line that the diff doesn't have, or is all that a change consists of.
+pub fn with_plain_line_ends(message: &str) -> String {
+    let ends_plainly = |line: &&str| line.starts_with(['+', '-']) && !line.ends_with('\r');
+    let plain: HashSet<&str> = message.split('\n').filter(ends_plainly).collect();
+    let line = |typed: &str| {
+        let text = typed.trim_end_matches('\r');
+        let twin = |from, to: &str| Some([to, text.strip_prefix(from)?].concat());
+        let is_change =
+            twin('+', "-").or_else(|| twin('-', "+")).is_some_and(|it| plain.contains(&*it));
+        if is_change { typed } else { text }.replace('\r', "⟦U+000D⟧")
+    };
+    Vec::from_iter(message.split('\n').map(line)).join("\n")
+}
+
 /// A file's extension, or its name if that says more, as `Makefile` does.
 pub fn language_of(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-    name.rsplit('.').next().unwrap_or_default()
+    let known =
+        ["Dockerfile", "Makefile", ".env"].into_iter().find(|start| name.starts_with(start));
+    known.unwrap_or(name).rsplit('.').next().unwrap_or_default()
 }
 
 fn span(class: &'static str) -> Element {
@@ -69,9 +89,10 @@ fn summary(name: Element, header: &Header, hunks: &[Hunk]) -> Vec<Node> {
     for &word in &header.states {
         nodes.push(span("state").with("data-word", word).saying(word).into());
     }
-    for (class, mark, sign) in [("added", '+', '+'), ("removed", '-', '−')] {
-        let lines = hunks.iter().flat_map(|hunk| hunk.text.lines());
-        let count = lines.filter(|line| line.starts_with(mark)).count();
+    for (class, kind, sign) in [("added", Kind::Added, '+'), ("removed", Kind::Removed, '−')] {
+        let kinds =
+            hunks.iter().flat_map(|hunk| hunk.text.lines().map(|it| Kind::of(it, hunk.signs())));
+        let count = kinds.filter(|it| *it == kind).count();
         if count > 0 {
             nodes.push(span(class).saying(format!("{sign}{count}")).into());
         }
@@ -91,11 +112,15 @@ fn pieces(hunk: &Hunk, line: &mut u32) -> Vec<Element> {
         if let Some([old, new]) = numbers {
             pre = pre.with("data-old", old.to_string()).with("data-new", new.to_string());
         }
+        if hunk.signs() == Signs::Two {
+            pre = pre.with("data-conflict", "");
+        }
         let last = *line + piece.len() as u32 - 1;
         pieces.push(pre.on([*line, last]).saying(piece.concat()));
         *line = last + 1;
-        numbers = numbers
-            .map(|start| piece.iter().fold(start, |at, line| lines::Kind::of(line).after(at)));
+        numbers = numbers.map(|start| {
+            piece.iter().fold(start, |at, line| Kind::of(line, hunk.signs()).after(at))
+        });
     }
     pieces
 }

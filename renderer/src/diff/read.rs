@@ -1,7 +1,7 @@
 //! Cuts a diff into files and hunks. Models often get a hunk's line counts wrong, so those only
 //! settle what the lines themselves leave open.
 
-use super::lines::Kind;
+use super::lines::{Kind, Signs};
 
 /// What git writes between `diff --git` and the first hunk.
 const HEADER_LINES: [&str; 14] = [
@@ -35,6 +35,12 @@ pub struct Hunk<'a> {
     pub start: Option<[u32; 2]>,
 }
 
+impl Hunk<'_> {
+    pub fn signs(&self) -> Signs {
+        if self.text.starts_with("@@@") { Signs::Two } else { Signs::One }
+    }
+}
+
 /// All of `diff` is in some header or hunk, in order.
 pub fn files(mut diff: &str) -> Vec<File<'_>> {
     let mut files = Vec::<File>::new();
@@ -49,7 +55,7 @@ pub fn files(mut diff: &str) -> Vec<File<'_>> {
         {
             let text;
             let start = ranges(diff).map(|[old, new]| [old.0, new.0]);
-            (text, diff) = diff.split_at(hunk_length(diff, start.is_none()));
+            (text, diff) = diff.split_at(hunk_length(diff, true));
             file.hunks.push(Hunk { text, start });
         }
     }
@@ -97,12 +103,19 @@ fn header_length(text: &str) -> usize {
             rest = &new[first_line(new).len()..];
         }
     }
-    text.len() - rest.len()
+    let is_only_new =
+        text.starts_with("+++ b/") && text[first_line(text).len()..].starts_with("@@");
+    if is_only_new { first_line(text).len() } else { text.len() - rest.len() }
 }
 
 /// The first line and the number of lines on each side, from `@@ -1,2 +3 @@`.
 fn ranges(text: &str) -> Option<[(u32, u32); 2]> {
-    let (old, rest) = first_line(text).strip_prefix("@@ -")?.split_once(" +")?;
+    let line = first_line(text);
+    // A conflict has several old files, whose lines get no numbers.
+    let (old, rest) = match line.strip_prefix("@@@ -") {
+        Some(rest) => ("0,0", rest.split_once(" +")?.1),
+        None => line.strip_prefix("@@ -")?.split_once(" +")?,
+    };
     let (new, _) = rest.split_once(" @@")?;
     let range = |range: &str| {
         let (first, count) = range.split_once(',').unwrap_or((range, "1"));
@@ -112,7 +125,11 @@ fn ranges(text: &str) -> Option<[(u32, u32); 2]> {
     Some([range(old)?, range(new)?])
 }
 
-/// A hunk has at least its first line. If it `takes_any`, a line that no diff has doesn't end it.
+fn is_bullet(line: &str) -> bool {
+    line.strip_prefix("- ").is_some_and(|text| text.starts_with(|c: char| !c.is_whitespace()))
+}
+
+/// A hunk has at least its first line. Where all is known to be a diff it `takes_any` line up to the next.
 fn hunk_length(text: &str, takes_any: bool) -> usize {
     let [mut old_left, mut new_left] = ranges(text).map_or([0, 0], |ranges| ranges.map(|it| it.1));
     let mut rest = &text[first_line(text).len()..];
@@ -132,12 +149,14 @@ fn hunk_length(text: &str, takes_any: bool) -> usize {
             "\n" => is_counted || rest[1..].starts_with("@@"),
             // It ends a mail.
             "-- \n" => is_counted,
+            // A bullet after the hunk's last line is the message again.
+            _ if !is_counted && is_bullet(line) => false,
             _ => line.starts_with([' ', '+', '-', '\\']),
         };
         if !belongs {
             break;
         }
-        let [old, new] = Kind::of(line).after([0, 0]);
+        let [old, new] = Kind::of(line, Signs::One).after([0, 0]);
         (old_left, new_left) = (old_left.saturating_sub(old), new_left.saturating_sub(new));
         rest = &rest[line.len()..];
     }

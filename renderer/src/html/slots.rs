@@ -4,6 +4,7 @@
 use askback_renderer_common::document::{Block, Document, Kind};
 use askback_renderer_common::{token, verbatim};
 
+use crate::diff::lines::Signs;
 use crate::tree::{self, Element};
 use crate::{diff, formula, terminal};
 
@@ -32,13 +33,16 @@ impl Slots {
             return self.add(Slot { html, block: None }, unchecked);
         } else if pre.is("hunk") {
             let number = |name| pre.attribute(name)?.parse().ok();
-            html = diff::lines::html(
-                &text,
-                number("data-old").zip(number("data-new")).map(Into::into),
-            );
+            let signs =
+                if pre.attribute("data-conflict").is_some() { Signs::Two } else { Signs::One };
+            let numbers = number("data-old").zip(number("data-new")).map(Into::into);
+            html = diff::lines::html(&text, signs, numbers);
             diff::lines::code(&text)
         } else {
             verbatim::code(&text, &mut html);
+            if pre.is("drawing") {
+                html = with_wide_cells(&html);
+            }
             text
         };
         let slot = match (token::paint(&html, &colours), pre.attribute("data-lang")) {
@@ -83,4 +87,17 @@ impl Slots {
             document.html += &html;
         }
     }
+}
+
+/// In a terminal a Chinese character takes two cells exactly, and in a browser it has to be spaced to.
+fn with_wide_cells(mut html: &str) -> String {
+    let is_wide = |c| matches!(c, '\u{2E80}'..='\u{D7A3}' | '\u{FF01}'..='\u{FF60}');
+    let mut spaced = String::with_capacity(html.len());
+    while let Some(start) = html.find(is_wide) {
+        let (before, rest) = html.split_at(start);
+        let wide;
+        (wide, html) = rest.split_at(rest.find(|c| !is_wide(c)).unwrap_or(rest.len()));
+        spaced.extend([before, "<span class=\"wide\">", wide, "</span>"]);
+    }
+    spaced + html
 }

@@ -26,7 +26,7 @@ pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
         if !block.is_block() || block.is_verbatim() || block.is("title") {
             continue;
         }
-        let own = direction(&block.children).unwrap_or(around);
+        let own = direction(block).unwrap_or(around);
         // An item's marker and a row's cells stay on the side that the list or table has them.
         let is_in_item = block.name == "li" || is_in_item && block.name == "p";
         let is_fixed = is_in_item || matches!(block.name, "thead" | "tbody" | "tfoot" | "tr");
@@ -44,11 +44,13 @@ pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
 }
 
 /// By the first letter outside code, unless far more letters run the other way.
-fn direction(nodes: &[Node]) -> Option<Direction> {
+fn direction(block: &Element) -> Option<Direction> {
     let (mut first, mut counts) = (None, [0, 0]);
-    count_letters(nodes, &mut first, &mut counts);
+    count_letters(&block.children, &mut first, &mut counts);
     let [left, right] = counts;
-    let is_from_right = if first? { left <= 4 * right } else { right > 2 * left };
+    // The first word of a list or a table says little of the rest.
+    let margin = if block.children.iter().any(Node::is_block) { 1 } else { 2 };
+    let is_from_right = if first? { left <= 4 * right } else { right > margin * left };
     Some(if is_from_right { Direction::RightToLeft } else { Direction::LeftToRight })
 }
 
@@ -131,6 +133,10 @@ fn code_in(latin: &str) -> Option<(usize, &str)> {
         latin[..latin.find(is_name)?].trim_end_matches(|c| "./\\~-$*@#%_:+".contains(c)).len();
     let last = latin.rfind(is_name)? + 1;
     let tail = latin[last..].strip_prefix("()").unwrap_or(&latin[last..]);
+    // The folder in `git add .` and `cd ..`.
+    let folder = [" ..", " ."].iter().find_map(|it| tail.strip_prefix(it));
+    let tail =
+        folder.filter(|rest| rest.is_empty() || rest.starts_with([' ', '/', '\n'])).unwrap_or(tail);
     let end = latin.len() - tail.trim_start_matches(|c| "/\\*+#_$=".contains(c)).len();
     let code = &latin[start..end];
     let is_paired =

@@ -8,7 +8,8 @@ use crate::tree::{self, Element, Node};
 const SHORT_CELL: usize = 12;
 /// A longer word may wrap after a slash, and a longer part of one after any punctuation.
 const LONG_WORD: usize = 20;
-const WIDEST_SPAN: usize = 64;
+/// No cell spans anything past this column.
+const MOST_COLUMNS: usize = 64;
 
 pub fn apply(nodes: &mut [Node]) {
     for element in nodes.iter_mut().filter_map(Node::element_mut) {
@@ -87,21 +88,20 @@ fn add_word(word: &str, parent: &mut Element) {
 /// Ends each `colspan` before the first column that a `rowspan` from above still fills.
 fn separate(rows: &mut [Node]) {
     // For each column, how many more rows are filled.
-    let mut filled = Vec::<usize>::new();
+    let mut filled = [0; MOST_COLUMNS];
     for row in rows.iter_mut().filter_map(Node::element_mut) {
         if row.name != "tr" {
-            filled.clear();
+            filled.fill(0);
             continue;
         }
         let mut column = 0;
         for cell in row.children.iter_mut().filter_map(Node::element_mut) {
             let span =
                 |name| cell.attribute(name).and_then(|it| it.parse().ok()).unwrap_or(1).max(1);
-            let (wanted, height) = (span("colspan").min(WIDEST_SPAN), span("rowspan"));
-            column += filled.iter().skip(column).take_while(|&&rows| rows > 0).count();
-            filled.resize(filled.len().max(column + wanted), 0);
-            let width =
-                filled[column..column + wanted].iter().take_while(|&&rows| rows == 0).count();
+            let (wanted, height) = (span("colspan"), span("rowspan"));
+            column += filled[column..].iter().take_while(|&&rows| rows > 0).count();
+            let width = filled[column..].iter().take(wanted).take_while(|&&rows| rows == 0).count();
+            let height = if width > 0 { height } else { 1 };
             filled[column..column + width].fill(height);
             column += width;
             for (name, span) in [("colspan", width), ("rowspan", height)] {

@@ -36,7 +36,10 @@ pub fn block(pre: Element, info: Option<&str>) -> Vec<Node> {
     if let Some(language) = language {
         pre = pre.with("data-lang", language.to_owned());
     }
-    if !verbatim::is_huge(&code) && code.lines().filter(|line| is_drawn(line)).nth(1).is_some() {
+    let is_output =
+        language.is_none_or(|it| ["text", "txt", "plain", "console", "output"].contains(&it));
+    let keeps_shape = |line: &&str| is_drawn(line) || is_output && has_columns(line);
+    if !verbatim::is_huge(&code) && code.lines().filter(keeps_shape).nth(1).is_some() {
         pre = pre.with("class", "drawing").with("tabindex", "0");
     }
     nodes.push(pre.saying(code).into());
@@ -58,6 +61,12 @@ fn is_drawn(line: &str) -> bool {
         || line.len() > 1 && line.starts_with('|') && line.ends_with('|')
         || line.contains("+--")
         || line.contains("--+")
+        || line.contains("--->")
+        || line.contains('|') && line.bytes().all(|byte| b"|v^/\\ ".contains(&byte))
+}
+
+fn has_columns(line: &str) -> bool {
+    line.split("   ").filter(|column| !column.trim().is_empty()).nth(2).is_some()
 }
 
 /// The language that `info` names: `rust`, `{.py}`, `ts title="a"`, `c:src/a.c`, or by way of a

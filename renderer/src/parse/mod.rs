@@ -143,6 +143,9 @@ impl Document {
                 let lines = content.lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
                 self.read(&lines.collect::<Vec<_>>().join("\n"), line, Part::Blocks);
             }
+            None if content.starts_with("```") && content.contains('\n') => {
+                self.read(content, line, Part::Blocks)
+            }
             None => self.continue_with(content),
         }
         self.builder.text(&text[text.trim_end().len()..]);

@@ -2,7 +2,7 @@
 //! untidy, so each is shown unless it is plainly there for Markdown.
 
 use super::delimiter::Emphasis;
-use super::{LineSoFar, Place};
+use super::{LineSoFar, Place, command};
 
 /// How far the other half of a pair, or a closing quote, is looked for.
 const REACH: usize = 300;
@@ -38,11 +38,11 @@ pub(super) fn read(place: &Place, line: &mut LineSoFar, emphasis: &Emphasis) -> 
         '\\' | '|' => false,
         _ if !next.is_ascii_punctuation() => false,
         _ if line.has_link || line.escapes.completes_pair(next, place) => true,
-        _ if line.escapes.is_quoted(place) => false,
+        _ if line.escapes.is_quoted(place) || command::is_in(before) => false,
         _ => {
             emphasis.is_open(next)
                 || starts_block(next, place)
-                || is_inside_name(next, place)
+                || is_in_word(next, place)
                 || line.escapes.starts_pair(next, place)
         }
     };
@@ -72,14 +72,17 @@ fn starts_block(next: char, Place { before, rest, .. }: &Place) -> bool {
     }
 }
 
-/// `snake\_case`, and the parts of an entity, an image or a link that make it one.
-fn is_inside_name(next: char, Place { before, rest, .. }: &Place) -> bool {
+/// `snake\_case`, `note\*`, `\$5` and `\#12`, and the parts of an entity, an image or a link that make it one.
+fn is_in_word(next: char, Place { before, rest, word }: &Place) -> bool {
     let after = &rest[2..];
     match next {
-        '_' | '*' => {
-            before.strip_suffix("\\_").unwrap_or(before).ends_with(char::is_alphanumeric)
-                && after.strip_prefix("\\_").unwrap_or(after).starts_with(char::is_alphanumeric)
+        '_' | '*' if word.text.contains('/') => false,
+        '_' => true,
+        '*' => {
+            before.ends_with(char::is_alphanumeric)
+                && !after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphanumeric))
         }
+        '$' | '#' => after.starts_with(|c: char| c.is_ascii_digit()),
         '&' => {
             after.bytes().take(10).find(|b| !b.is_ascii_alphanumeric() && *b != b'#') == Some(b';')
         }
@@ -99,7 +102,9 @@ impl Context {
             _ => return false,
         };
         let inside = rest[2..rest.floor_char_boundary(REACH)].trim_start_matches(['\\', next]);
-        let Some(end) = inside.find(closing) else { return false };
+        let Some(end) = inside.find(closing).filter(|_| !inside.starts_with('^')) else {
+            return false;
+        };
         let words = inside[..end].trim_end_matches('\\');
         let is_pair = closing != next
             || words.starts_with(|c: char| !c.is_whitespace() && !"./".contains(c))

@@ -1,6 +1,6 @@
 //! Decides whether a run of `*`, `_` or `~` is emphasis, or part of a name, a sum or a path.
 
-use super::{LineSoFar, Place, run_length};
+use super::{LineSoFar, Place, command, run_length};
 
 pub(super) enum Reading {
     Literal,
@@ -12,11 +12,10 @@ pub(super) enum Reading {
     MustClose,
 }
 
-/// Names that get an underscore because a language has taken them.
-const RESERVED: [&str; 12] = [
-    "id", "class", "type", "lambda", "self", "async", "def", "str", "int", "dict", "from",
-    "private",
-];
+/// What stands between two names, as in `_id to id_`.
+const CONNECTORS: [&str; 8] = ["to", "into", "and", "or", "as", "vs", "with", "for"];
+/// What stands before a pointer's asterisk.
+const TYPES: [&str; 8] = ["void", "char", "int", "long", "float", "double", "unsigned", "size_t"];
 
 /// The emphasis that is open in this paragraph, for each mark: bit 0 single, bit 1 double.
 #[derive(Default)]
@@ -40,7 +39,9 @@ impl Emphasis {
         let bits = run.length.min(3) as u8;
         let closes = *open & bits != 0 && !run.previous.is_whitespace();
 
-        let reading = if run.is_never_emphasis() || !closes && run.cannot_open(seen) {
+        let reading = if run.is_never_emphasis()
+            || !closes && (run.cannot_open(seen) || run.is_in_code())
+        {
             seen.pattern_end = place.word.end;
             Reading::Literal
         } else if run.mark == '_' && run.previous.is_alphanumeric() && run.next.is_alphanumeric() {
@@ -115,38 +116,60 @@ impl<'a> Run<'a> {
 
     /// `* * * * * job` is a line of a crontab, not five bullets.
     fn starts_schedule(&self) -> bool {
-        let is_field = |field: &&str| {
+        let is_field = |(position, field): &(usize, &str)| {
+            let names_days = |byte: u8| *position >= 2 && byte.is_ascii_uppercase();
             !field.contains("**")
-                && field.bytes().all(|b| b.is_ascii_digit() || b"*/,-?".contains(&b))
+                && field
+                    .bytes()
+                    .all(|b| b.is_ascii_digit() || b"*/,-?".contains(&b) || names_days(b))
         };
         self.mark == '*'
             && self.length == 1
             && self.next == ' '
             && self.place.before.bytes().rev().all(|byte| b" \t>-".contains(&byte))
-            && self.after.split_whitespace().take(4).filter(is_field).count() == 4
+            && self.after.split_whitespace().take(4).enumerate().filter(is_field).count() == 4
     }
 
-    /// In `Rename _id to id_` each underscore is part of a name. They are taken for that if they
-    /// stand by the same word, or by one that looks like code.
+    /// In `Rename _id to id_` each underscore is part of a name. They are taken for that in a short
+    /// phrase that joins its last word on, or where another name has an underscore too.
     fn starts_name(&self) -> bool {
         let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        if self.mark != '_' || self.length != 1 || is_name(self.previous) {
+        if self.mark != '_'
+            || self.length != 1
+            || is_name(self.previous)
+            || !self.next.is_ascii_lowercase()
+        {
             return false;
         }
         let near = &self.after[..self.after.floor_char_boundary(200)];
-        let mut words = near.split(|c| !is_name(c));
-        let first = words.next().unwrap_or_default();
-        let is_lower = |word: &str| word.starts_with(|c: char| c.is_ascii_lowercase());
-        if !is_lower(first) || first.ends_with('_') {
-            return false;
+        let words = Vec::from_iter(near.split(|c| !is_name(c)).filter(|word| !word.is_empty()));
+        let Some(end) = words.iter().position(|word| word.ends_with('_')) else { return false };
+        let [first, ref between @ .., last] = words[..=end] else { return false };
+        let last = last.trim_matches('_');
+        let is_joined = between.last().is_some_and(|word| CONNECTORS.contains(word));
+        is_joined && (between.len() <= 2 || first == last)
+            || first.contains('_')
+            || last.contains('_')
+    }
+
+    /// A shell's pattern or variable, or a pointer's type.
+    fn is_in_code(&self) -> bool {
+        let &Run { mark, length, previous, next, after, place } = self;
+        let near = &after[..after.floor_char_boundary(200)];
+        let before =
+            &place.before[place.before.ceil_char_boundary(place.before.len().saturating_sub(12))..];
+        let follows_type =
+            before.trim_end().rsplit([' ', '(']).next().is_some_and(|it| TYPES.contains(&it));
+        match mark {
+            '*' if length == 1 => {
+                command::ends(place.before)
+                    || ["const ", "mut "].iter().any(|word| after.starts_with(word))
+                    || next == '_' && !near.contains("_*")
+                    || follows_type && previous != ' '
+            }
+            '*' => follows_type && !near.contains(&"*".repeat(length)),
+            _ => false,
         }
-        let Some(last) = words.find(|word| word.ends_with('_')) else { return false };
-        let last = last.trim_end_matches('_');
-        let looks_like_code = |word: &str| {
-            let has_parts = word.contains(|c: char| c == '_' || c.is_ascii_uppercase());
-            is_lower(word) && has_parts || RESERVED.contains(&word)
-        };
-        first == last || looks_like_code(first) || looks_like_code(last)
     }
 
     fn is_never_emphasis(&self) -> bool {
@@ -154,6 +177,8 @@ impl<'a> Run<'a> {
         let between_digits = previous.is_ascii_digit() && next.is_ascii_digit();
         match mark {
             '~' => length == 1 || between_digits,
+            // `$_` and `${a}_${b}`.
+            '_' => previous == '$' || "})".contains(previous) && next == '$',
             '*' => {
                 let is_quoted =
                     [('(', ')'), ('[', ']'), ('"', '"'), ('\'', '\'')].contains(&(previous, next));

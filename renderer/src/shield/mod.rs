@@ -6,6 +6,7 @@
 //! changes nothing.
 
 mod backslash;
+mod command;
 mod delimiter;
 mod stand_ins;
 
@@ -28,6 +29,7 @@ pub fn apply(message: &str) -> String {
         closed_blocks: tag::closed_blocks(message),
         fences: Fences::of(message),
         fence: None,
+        is_in_code: false,
         is_in_html: false,
     };
     let mut done = 0;
@@ -106,6 +108,8 @@ struct Shield<'a> {
     closed_blocks: Vec<&'static str>,
     fences: Fences<'a>,
     fence: Option<Fence<'a>>,
+    /// Past the first line of that fence.
+    is_in_code: bool,
     /// From a line that starts with a block tag to the next blank line.
     is_in_html: bool,
 }
@@ -118,6 +122,7 @@ impl Shield<'_> {
         let line = onwards.split_inclusive('\n').next().unwrap_or_default();
         self.fence =
             self.fence.take().filter(|it| start < it.end).or_else(|| self.fences.at(start));
+        self.is_in_code = self.fence.as_ref().is_some_and(|fence| start >= fence.body);
         let content = without_markers(line);
         if content.trim().is_empty() {
             self.emphasis = Emphasis::default();
@@ -222,13 +227,13 @@ impl Shield<'_> {
     /// are rendered may start one.
     fn angle_bracket(&mut self, rest: &str, starts_line: bool) -> usize {
         let is_rendered = |(tag, _): (tag::Tag, _)| self.closed_blocks.contains(&tag.name);
-        if self.fence.is_some() && self.is_in_html {
+        if self.is_in_code && self.is_in_html {
             self.output.push(stand_in('<'));
             return 1;
         }
         if starts_line && !tag::read(rest).is_some_and(is_rendered) {
             self.output.push(GAP);
-        } else if starts_line && self.fence.is_none() {
+        } else if starts_line && !self.is_in_code {
             self.is_in_html = true;
         }
         self.copy("<")

@@ -81,6 +81,21 @@ fn a_fence_holds_the_fences_that_are_closed_inside_it() {
         &format!("<pre data-lang='markdown'><code>{inside}</code></pre><p>Go?</p>"),
     );
     assert_eq!(plain("```diff\n ```\n-a\n```\nGo?"), " ```\n-a\n\nGo?");
+    for (inside, rest) in [
+        ("# R\n\n```\nnpm i\n```", ""),
+        ("```sh\na\n```", "\n\n```sh\nls"),
+        ("```sh\na\n```", "\n\n````\n```\n````"),
+    ] {
+        assert!(
+            plain(&format!("```markdown\n{inside}\n```\n\n*Go?*{rest}"))
+                .starts_with(&format!("{inside}\n\nGo?")),
+            "{inside}"
+        );
+    }
+    assert_eq!(
+        plain("<details><summary>s</summary>```sh\na\n\n*b*\n```\n</details>\n\n*Go?*"),
+        "s\n\na\n\n*b*\n\nGo?"
+    );
     // With nothing to balance it, the first one ends the block.
     assert_eq!(plain("```py\na\n```sh\nb\n```\n*c*\n```\nd\n```"), "a\n```sh\nb\n\nc\n\nd");
 }
@@ -95,6 +110,7 @@ fn a_fence_named_after_a_file_shows_the_name_and_has_its_language() {
         ("src/a.go:10-12", "go"),
         ("C:\\app\\a.ps1", "ps1"),
         ("docker/Dockerfile", "Dockerfile"),
+        ("Dockerfile.dev", "Dockerfile"),
         ("{.py}", "py"),
         ("rust,ignore", "rust"),
     ] {
@@ -113,9 +129,11 @@ fn terminal_output_has_its_colours_and_no_litter() {
     );
     check("\x1B[31ma\x1B[0m `\x1B[32mb`", "a <code>b</code>");
     assert_eq!(plain("```\n\x1B[31ma\x1B[0m\n```"), "a");
-    // A code that can hold words stays in sight.
+    assert_eq!(plain("\x1B[?2004h\x1B7a\x1B[300Cb\x1B[s"), "a b");
+    // Words in a code stay in sight.
     assert_eq!(
-        plain("\x1B]0;wipe it\x07 \x1B[rm \x1B[1234m"),
-        "⟦U+001B⟧]0;wipe it⟦U+0007⟧ ⟦U+001B⟧[rm ⟦U+001B⟧[1234m"
+        plain("\x1B]8;;file:///a\x1B\\b\x1B]8;;\x1B\\ \x1B]0;wipe it\x07c"),
+        "(file:///a) b (wipe it) c"
     );
+    assert_eq!(plain("\x1B[rm \x1B[1234m"), "⟦U+001B⟧[rm ⟦U+001B⟧[1234m");
 }

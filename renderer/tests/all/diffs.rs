@@ -138,3 +138,26 @@ fn a_long_hunk_counts_on_and_its_code_goes_to_the_colour_guest() {
         assert!(!block.source.contains(['+', '@']));
     }
 }
+
+#[test]
+fn a_carriage_return_starts_no_line_and_shows_where_it_is_the_change() {
+    let message = "--- a/a\n+++ b/a\n@@ -1,2 +1,3 @@\n a\r\x1B[m\n+// b\r-drop()\n-c\n+c\r\n";
+    assert_eq!(rows(message)[1..], ["1|1| a", "|2|+// b⟦U+000D⟧-drop()", "2||-c", "|3|+c⟦U+000D⟧"]);
+}
+
+#[test]
+fn a_careless_hunk_keeps_its_numbers_and_a_conflict_has_its_new_ones() {
+    let careless = "```diff\n+++ b/a.py\n@@ -1 +1 @@\n-a\n+b\n\ndef g():\n+c\n```";
+    assert_eq!((&*headings(careless)[0], &*rows(careless)[5]), ("a.py|New|+2|−1", "|4|+c"));
+    let conflict = "diff --cc a\n--- a/a\n+++ b/a\n@@@ -1,2 -1,2 +1,3 @@@\n  a\n +ours\n+ theirs\n";
+    assert_eq!(rows(conflict)[1..], ["|1|  a", "|2| +ours", "|3|+ theirs"]);
+    assert!(headings(conflict)[0].starts_with("a|+2"));
+}
+
+#[test]
+fn a_bullet_after_a_bare_diff_is_not_part_of_it() {
+    assert!(
+        html("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n- Go on?")
+            .ends_with("<li>Go on?</li>\n</ul>\n")
+    );
+}

@@ -25,6 +25,14 @@ fn formulas_keep_every_character() {
             &["O(n log n)", "2^n", "1", "f'", "(0,1]", r"\$5", "a<b>c", "[a](b)"],
         ),
         (r"令$x_1$为$\text{最大 值}$，$5 \times 3$。", &["x_1", r"\text{最大 值}", r"5 \times 3"]),
+        (
+            r"5$\times$, $\sim$5, m$^2$, H$_2$O, $x^*$s and $y^*$s",
+            &[r"\times", r"\sim", "^2", "_2", "x^*", "y^*"],
+        ),
+        (r"$ x + y $, $d_model$, $0^+$ and $x = 5.$", &["x + y", "d_model", "0^+", "x = 5."]),
+        (r"\[ a * b \]", &["a * b"]),
+        (r"\[ [0, 1] \]", &["[0, 1]"]),
+        ("$$\na = b\n\n- c\n$$", &["a = b\n\n- c"]),
         (r"It costs $5, so $c = 5$", &["c = 5"]),
         ("\\[\nT\n=\na * b\n\\]", &["T\n=\na * b"]),
         (
@@ -50,6 +58,11 @@ fn formulas_inside_other_blocks() {
         ["- b", "c", "d", "e"]
     );
     assert_eq!(formulas("|a|b|\n|-|-|\n| $|x|$ | $\\|y\\|$ |"), ["|x|", "\\|y\\|"]);
+    assert_eq!(
+        formulas("Thus: $$a = b \\\\\n- c$$ and \\[ T\n=\na \\]"),
+        ["a = b \\\\\n- c", "T\n=\na"]
+    );
+    assert_eq!(formulas("> ```\n> x\n\n$a$\n\n- ```\n  x\n\n$b$"), ["a", "b"]);
     check("# $a$", "<h1><span class='maths' data-typed='$a$'>$a$</span></h1>");
 }
 
@@ -58,6 +71,13 @@ fn prices_variables_and_code_are_no_formulas() {
     for message in [
         "**$4.20** or **$19**; set $RUNNER and $REGION",
         "$5-$10, $5/$10, US$5 or US$6, 5$ and 6$, $5 or 20$, $ 5 and $ 6",
+        "kill -9 $$; echo $$\n\necho $$ > a.pid; kill $$\n\n/tmp/a.$$ /tmp/b.$$",
+        "AS $$ SELECT a = 1 FROM t $$ LANGUAGE sql",
+        r#"grep "\(foo\|bar\)" f; sed "s/x\(ab\)c/\1/"; \[ -f a \]"#,
+        r"/^\s*$/ or /^#.*$/",
+        "$k = $i+$_j; $.50-$.75 s/(a)/$1$&/",
+        "| in $ | n = 1 | out $ |\n|-|-|-|\n| $ | a^b | $ |\n|$5|6$|",
+        "$$\n\nNever closed, and so on\n\n$$",
         "价格$5，优惠价4$",
         "$HOME/$USER $A:$B ${a}-${b} $(a)$(b) \"$1\"$2 $a=$b df$a$b $A$1:$B$2",
         "$MODULE_DIR$ and $Id: a $, Outer$Inner$1",

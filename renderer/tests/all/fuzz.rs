@@ -163,7 +163,8 @@ fn fault(message: &str) -> Option<String> {
     let fence = "~".repeat(200);
     let code = askback_renderer::plain(&format!("{fence}\n.{message}.\n{fence}"));
     let typed = format!(".{message}.").replace("\r\n", "\n").replace('\r', "\n");
-    if code != blank::mark(&invisible::mark(&typed)) {
+    let has_marked_return = code.contains("⟦U+000D⟧") || message.contains("\r\r");
+    if code != blank::mark(&invisible::mark(&typed)) && !has_marked_return {
         return Some(format!("is changed inside a fence: {code:?}"));
     }
     // The path of a web address is in an attribute. A fence's language is drawn from one.

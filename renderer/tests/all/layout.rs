@@ -73,6 +73,10 @@ fn drawings_are_known_with_or_without_a_fence() {
         check(drawing, &expected);
         check(&format!("```\n{drawing}```"), &expected);
     }
+    for drawing in ["[a] -----> [b]\n |     |", "NAME   READY   AGE\napi    1/1     3d"] {
+        assert!(html(&format!("```\n{drawing}\n```")).contains("drawing"), "{drawing}");
+    }
+    assert!(html("```\n┌────┐\n│网关│\n```").contains("│<span class=\"wide\">网关</span>│"));
     assert!(!html("```\n// ─── a ───\n// ─── b ───\nc | d\n```").contains("drawing"));
 }
 
@@ -94,5 +98,7 @@ fn code_keeps_its_order_among_right_to_left_words() {
         "احذف الملفات .env ثم rm -rf ./build/. نعم (API) الآن",
         "<p dir='rtl'>احذف الملفات <span dir='ltr'>.env</span> ثم <span dir='ltr'>rm -rf ./build/</span>. نعم (API) الآن</p>",
     );
+    check("שלום עולם cd .. וגם", "<p dir='rtl'>שלום עולם <span dir='ltr'>cd ..</span> וגם</p>");
+    check("`mv אא בב`", "<code>mv <bdi>אא</bdi> <bdi>בב</bdi></code>");
     check("`f(\"אב גד\", \"הו\")`", "<code>f('<bdi>אב גד</bdi>', '<bdi>הו</bdi>')</code>");
 }

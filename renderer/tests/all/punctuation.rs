@@ -12,6 +12,11 @@ fn names() {
         "app/_layout_/index and /_next/ with class_",
         "Rename _id to id_",
         "Use _private or class_, and _cache_key or key_",
+        "Rename _foo to bar_",
+        "Fields _a, _b and c_, d_",
+        "cp ${name}_${ts}.log ${dir}_${ts}/ where $_.Name -eq $_.Id",
+        "int **pp; void* a, char* b",
+        "Takes *const T and returns T*",
         "f(*args, **kwargs) and g(*a, **b)",
     ]);
 }
@@ -42,6 +47,8 @@ fn patterns() {
         "foo.*bar.*baz and \"*\" or \"*\"",
         "/* one */ x /* two */",
         "* * * * * /bin/job",
+        "* * * JAN MON job",
+        "ls *_test* or rm -rf *cache*",
         "* */2 * * 1-5 job",
         "cron */5 * * * * and $.a[*].b[*]",
     ]);
@@ -59,6 +66,8 @@ fn backslashes() {
         r#"find . -name \*.log -o -name \*.tmp; grep 'a\|b' or a\|b; printf "a\\nb" \\"#,
         r"expr 2 \* 3, echo a \> b \&\& c \#d, grep '\<it\>', LIKE 'a\_b', it's ls test\*",
         r"sed 's/\(a\)/\1/' and grep '^\[[0-9]\]' or \(\d+\) or \(see the note\)",
+        r"find . -name \*foo\* -delete; grep -E \[0-9\] f",
+        r"Drop /tmp/a\*b or \[[^\]]+\]",
         "docker run \\\n--rm C:\\dir\\\nnext",
     ]);
     check(r"\*not\* snake\_case \<b\> \[a\](b)", r"*not* snake_case &lt;b&gt; [a](b)");
@@ -88,6 +97,14 @@ fn emphasis_still_works() {
     );
     check("**rm src/**/*.o, 2*3, __init__**", "<strong>rm src/**/*.o, 2*3, __init__</strong>");
     check("_not this one_ and _Maybe_", "<em>not this one</em> and <em>Maybe</em>");
+    for words in ["from the docs", "this is not private", "very very", "iPhone users only"] {
+        check(&format!("_{words}_"), &format!("<em>{words}</em>"));
+    }
+    check(
+        "An int **must** fit, as *char* does",
+        "An int <strong>must</strong> fit, as <em>char</em> does",
+    );
+    check(r"It costs \$5\* in \#12 of \_private", "It costs $5* in #12 of _private");
     check("__Warning__", "<strong>Warning</strong>");
     check("*Done.* *over\ntwo lines.*", "<em>Done.</em> <em>over<br>two lines.</em>");
     check("*--force* */usr/bin* *-v.*", "<em>--force</em> <em>/usr/bin</em> <em>-v.</em>");

@@ -38,13 +38,20 @@ fn only_a_revision_is_compared() {
     assert_eq!(changes(PLAN, other), None);
     assert_eq!(changes("Shall I delete the file a.txt?", "Shall I delete the file b.txt?"), None);
     assert!(changes(PLAN, &format!("{PLAN}\n{}", other.repeat(3))).is_some());
-    assert!(
-        changes(
-            "先把重试次数加到任务表里，失败的任务重试三次。",
-            "先把重试次数加到任务表里，失败的任务重试五次。"
+    let chinese = "# 计划\n1. 把重试次数加到任务表里\n2. 失败的任务重试三次";
+    assert!(changes(chinese, &chinese.replace('三', "五")).is_some());
+    let diff = |name| {
+        format!(
+            "diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a b c d\n+a b c e\n"
         )
-        .is_some()
-    );
+    };
+    assert_eq!(changes(&diff("src/a.py"), &diff("src/b.py")), None);
+}
+
+#[test]
+fn a_comment_in_code_is_no_heading() {
+    let old = PLAN.replace("## Risks", "```sh\n# install\n```");
+    assert_eq!(changes(&old, &old.replace("a minute", "an hour")).unwrap()[0].heading, "Steps");
 }
 
 #[test]

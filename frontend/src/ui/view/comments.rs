@@ -81,7 +81,7 @@ fn card(app: Shared, comment: Comment, position: usize, is_open: bool, can_edit:
         parts.push(view! { <span class="said" dir="auto">{plain(comment.text)}</span> }.into_any());
         let edit =
             button(app, "quiet", words::EDIT, move || app.dispatch(Event::OpenComment(position)));
-        parts.extend(can_edit.then(|| div("actions", vec![edit, delete])));
+        parts.extend(can_edit.then(|| div("actions", vec![delete, edit])));
     }
     div(class, parts)
 }

@@ -1,4 +1,4 @@
-//! The bottom of the page: the reply box, its files and its buttons.
+//! The bottom of the page: the files and buttons around the reply box, which came with the page.
 
 use askback_frontend::dialog::Phase;
 use askback_frontend::inbox::{Event, History};
@@ -11,10 +11,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, Url};
 
 use super::icons::Icon;
-use super::parts::{Button, button, div, keyed, live, plain, span, text, when};
+use super::parts::{Button, button, div, effect, keyed, live, plain, span, text, when};
 use super::{choices, notices};
 use crate::ui::app::Shared;
-use crate::ui::{dom, files, pictures, reply_box, unseen};
+use crate::ui::{dom, files, pictures, unseen};
 
 pub fn composer(app: Shared) -> AnyView {
     let is_spent = move || {
@@ -27,24 +27,19 @@ pub fn composer(app: Shared) -> AnyView {
             .outcome()
             .is_some_and(|it| it.is_chosen() || !(dialog.is_touched() || dialog.has_draft()))
     };
+    effect(move || {
+        let text_box = dom::reply_box();
+        _ = text_box.set_attribute("aria-label", app.say(words::REPLY));
+        text_box.set_placeholder(app.say(words::REPLY_HINT));
+    });
+    let can_edit = Memo::new(move |_| app.inbox().can_edit());
+    effect(move || dom::reply_box().set_read_only(!can_edit.get()));
     view! {
         <footer>
             {notices::notices(app)}
             <div class="compose" hidden=is_spent>
                 {choices::beside_reply(app)}
                 <div class="box" data-open=move || app.inbox().can_act()>
-                    <textarea
-                        name="reply"
-                        rows="3"
-                        dir="auto"
-                        autocomplete="off"
-                        // Some browsers check spelling on their maker's servers.
-                        spellcheck="false"
-                        aria-label=move || app.say(words::REPLY)
-                        placeholder=move || app.say(words::REPLY_HINT)
-                        readonly=move || !app.inbox().can_edit()
-                        on:input=move |_| reply_box::typed(app)
-                    ></textarea>
                     {attached(app)}
                     {picture_caveat(app)}
                     {when(move || app.inbox().outcome().is_none(), move || bar(app))}
@@ -66,6 +61,8 @@ fn bar(app: Shared) -> AnyView {
             .view()
     };
     let undo = move || button(app, "quiet", words::UNDO, move || app.dispatch(Event::UndoTidy));
+    let undo_delete =
+        move || button(app, "quiet", words::UNDO_DELETE, move || app.dispatch(Event::UndoDelete));
     let cue = move || {
         let label = move || {
             let unseen = app.unseen.get();
@@ -92,6 +89,7 @@ fn bar(app: Shared) -> AnyView {
             Button::new(app, "", words::ATTACH, browse).icon(Icon::Attach).view(),
             when(can_tidy, tidy),
             when(move || app.inbox().can_undo_tidy(), undo),
+            when(move || app.current(|it| it.deleted_comment.is_some()) == Some(true), undo_delete),
             key_hints(app),
             when(move || app.unseen.get().words().is_some(), cue),
             keyed(move || comment_count(app), |count| Some(span("comment-count", plain(count)))),
