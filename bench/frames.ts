@@ -3,7 +3,7 @@
 import type { Browser, Page } from "playwright-core";
 import type { Scope } from "../tests/support/machine.ts";
 
-export type Stage = "readable" | "coloured" | "answerable";
+export type Stage = "readable" | "coloured" | "drawn" | "answerable";
 
 export const clock = (): number => performance.timeOrigin + performance.now();
 
@@ -25,6 +25,7 @@ function instrument(wanted: Stage[]): void {
   const tests = {
     readable: () => has(":is(article, #content) > *"),
     coloured: () => has("pre span[class]:not(.line)"),
+    drawn: () => has("#content > svg") ?? (has(".diagram img") as HTMLImageElement)?.complete,
     // The peer never moves the focus. It can be answered once its scripts have run.
     answerable: () => (has("article") ? has("textarea:focus") : document.readyState !== "loading"),
   };

@@ -180,7 +180,7 @@ pub const NO_MESSAGE: Words = Words("Its message was not kept.", "这条消息�
 pub const UNTITLED: Words = Words("An earlier question", "之前的提问");
 
 /// The words that the host adds to a message and its changes. It writes them in English.
-pub const IN_MESSAGES: [Words; 15] = [
+pub const IN_MESSAGES: [Words; 22] = [
     REPLY,
     YOUR_COMMENT,
     REMOVE_THIS,
@@ -196,10 +196,19 @@ pub const IN_MESSAGES: [Words; 15] = [
     Words("Renamed", "已重命名"),
     Words("Copied", "副本"),
     Words("Binary", "二进制"),
+    Words("Not in the picture", "图中未显示"),
+    Words("Not drawn: this build has no diagrams", "未绘制：此版本不含图表功能"),
+    Words("Not drawn: askback doesn't know this kind", "未绘制：askback 不支持这种图"),
+    Words("Not drawn: can't read", "未绘制：无法解析"),
+    Words("Not drawn: too large", "未绘制：图太大"),
+    Words("Not drawn: it could not be laid out", "未绘制：无法排布"),
+    Words("Not drawn: it is empty", "未绘制：图是空的"),
 ];
 
 pub const ENLARGE: Words = Words("Enlarge", "放大");
 pub const SHRINK: Words = Words("Shrink", "缩小");
+pub const SHOW_SOURCE: Words = Words("Show source", "显示源码");
+pub const HIDE_SOURCE: Words = Words("Hide source", "隐藏源码");
 pub const LOAD_IMAGE: Words = Words("Load image", "加载图片");
 pub const LOADING: Words = Words("Loading…", "加载中…");
 pub const RETRY_IMAGE: Words = Words("Failed to load. Retry", "加载失败，重试");

@@ -16,7 +16,8 @@ pub fn build() {
     println!("cargo::rerun-if-changed=../renderer");
     println!("cargo::rustc-env=ASKBACK_TARGET={target}");
     let engine = engine::new(&target).expect("wasmtime supports the target");
-    for guest in GUESTS {
+    let diagrams = env::var_os("CARGO_FEATURE_DIAGRAMS").map(|_| "askback-diagram");
+    for guest in GUESTS.into_iter().chain(diagrams) {
         let wasm =
             fs::read(cargo::build_wasm(guest, guest, "guest")).expect("cargo wrote the guest");
         let compiled = compile_or_reuse(&engine, guest, &wasm);

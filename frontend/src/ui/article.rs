@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{Element, Event};
 
 use super::app::Shared;
-use super::{actions, dom, typed};
+use super::{actions, diagrams, dom, typed};
 
 /// In a message with more than this many, the rest get their buttons when the pointer arrives.
 const DECORATED_AT_ONCE: usize = 300;
@@ -52,6 +52,9 @@ fn child(block: &Element, tag: &str, class: &str) -> Element {
 
 fn decorate_one(app: Shared, block: &Element) {
     if block.class_name().starts_with("image") {
+        if dom::is(block, ".diagram > *") {
+            diagrams::label(app, &child(block, "button", "show-source"));
+        }
         let words = if block.has_attribute("data-large") { words::SHRINK } else { words::ENLARGE };
         child(block, "button", "enlarge").set_text_content(Some(app.say(words)));
     } else if block.class_name() != "remote-image" {
@@ -72,6 +75,8 @@ fn on_click(app: Shared, event: &Event) {
     } else if let Some(block) = dom::closest(event, ".enlarge").and_then(|b| b.parent_element()) {
         _ = block.toggle_attribute("data-large");
         decorate_one(app, &block);
+    } else if let Some(button) = dom::closest(event, ".show-source") {
+        diagrams::toggle(app, &button);
     } else if let Some(button) = dom::closest(event, ".load-image") {
         load_image(app, button);
     } else if let Some(link) = dom::closest(event, "a[href^='#']") {

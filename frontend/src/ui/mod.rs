@@ -7,6 +7,7 @@ mod attention;
 mod caret;
 mod colours;
 mod connection;
+mod diagrams;
 mod dom;
 mod effects;
 mod files;

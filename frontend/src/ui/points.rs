@@ -8,7 +8,7 @@ use web_sys::{Element, Node, Range, Text};
 use super::dom;
 
 /// What the page has added to the message.
-pub const ADDED: &str = "button, .reveals, .comment";
+pub const ADDED: &str = "button, .reveals, .comment, .diagram";
 const BLOCK: &str = "[data-lines]";
 const SHOW_TEXT: u32 = 4;
 

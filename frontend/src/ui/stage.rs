@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use web_sys::DocumentFragment;
 
 use super::app::Shared;
-use super::{article, colours, dom, host, marks, unseen};
+use super::{article, colours, diagrams, dom, host, marks, unseen};
 
 #[derive(Default)]
 struct Stage {
@@ -81,6 +81,7 @@ pub fn draw(app: Shared, id: QuestionId) {
         scrolled.inspect(|scrolled| main.set_scroll_top(*scrolled));
         article::decorate(app);
         unseen::measure_soon(app);
+        spawn_local(diagrams::fetch(app, id.clone()));
         if colours_follow && dom::find("article [data-block]").is_some() {
             colours::fetch(app, id.clone()).await;
         }

@@ -12,7 +12,7 @@ use super::{dom, points};
 /// How the renderer starts the mark of a hidden character.
 const MARK_START: &str = "⟦U+";
 /// What a browser would copy wrongly.
-const SPECIAL: &str = ".chunk, [data-typed], [hidden]";
+const SPECIAL: &str = ".chunk, .diagram, [data-typed], [hidden]";
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "copy", move |event: ClipboardEvent| _ = on_copy(app, &event));

@@ -20,7 +20,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let output = if args.plain {
         sandbox::plain(message).await
     } else {
-        let document = sandbox::html(message, sandbox::Reader::Script).await.document;
+        let mut document = sandbox::html(message, sandbox::Reader::Script).await.document;
+        document.patch(&sandbox::diagrams(&document).await);
         document.html_with(&sandbox::colours(&document).await)
     };
     let mut stdout = std::io::stdout().lock();

@@ -164,7 +164,7 @@ impl Desk {
             }
         };
         let hold = async {
-            rendering.colours().await;
+            tokio::join!(rendering.colours(), rendering.diagrams());
             std::future::pending().await
         };
         tokio::select! {

@@ -1,4 +1,4 @@
-//! A message's HTML and colours, made once for everybody who wants them at the same time.
+//! A message's HTML, colours and diagrams, made once for everybody who wants them at the same time.
 
 use std::sync::{Arc, Mutex, Weak};
 
@@ -17,8 +17,9 @@ impl Renderings {
         let known =
             live.iter().filter_map(Weak::upgrade).find(|r| Arc::ptr_eq(&r.message, message));
         known.unwrap_or_else(|| {
-            let (text, colours) = Default::default();
-            let rendering = Arc::new(Rendering { message: message.clone(), text, colours });
+            let (text, colours, diagrams) = Default::default();
+            let rendering =
+                Arc::new(Rendering { message: message.clone(), text, colours, diagrams });
             live.push(Arc::downgrade(&rendering));
             rendering
         })
@@ -29,6 +30,7 @@ pub struct Rendering {
     message: Arc<str>,
     text: OnceCell<Rendered>,
     colours: OnceCell<Vec<Patch>>,
+    diagrams: OnceCell<Vec<Patch>>,
 }
 
 impl Rendering {
@@ -43,5 +45,17 @@ impl Rendering {
 
     pub fn colours_if_ready(&self) -> Option<&[Patch]> {
         self.colours.get().map(Vec::as_slice)
+    }
+
+    pub async fn diagrams(&self) -> &[Patch] {
+        let document = &self.text().await.document;
+        self.diagrams.get_or_init(|| sandbox::diagrams(document)).await
+    }
+
+    /// The HTML with `colours`, and with the diagrams if they are ready.
+    pub async fn html(&self, colours: &[Patch]) -> String {
+        let mut patches = [colours, self.diagrams.get().map_or(&[], Vec::as_slice)].concat();
+        patches.sort_by_key(|(position, _)| *position);
+        self.text().await.document.html_with(&patches)
     }
 }

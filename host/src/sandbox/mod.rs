@@ -1,8 +1,10 @@
-//! Turns a message into HTML, plain text, formulas and colours, inside wasmtime. No other module knows wasmtime.
+//! Turns a message into HTML, plain text, formulas, colours and diagrams, inside wasmtime.
+//! No other module knows wasmtime.
 //!
 //! Every instance sees one message, or two to compare. Dropping any of these futures stops its guest.
 
 mod colours;
+mod diagrams;
 mod engine;
 mod guest;
 mod maths;
@@ -19,6 +21,7 @@ pub use askback_wire::Fallback;
 use tokio::time::Instant;
 
 pub use self::colours::colours;
+pub use self::diagrams::diagrams;
 use self::guest::{LIMITS, Lane, Limits};
 
 static RENDERER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-renderer.cwasm"));

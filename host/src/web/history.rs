@@ -36,7 +36,8 @@ pub async fn message(admitted: Admitted) -> Result<String, Rejection> {
     let id = admitted.part("from");
     let message = admitted.desk.store.run(move |shelf| shelf.past_message(&id)).await;
     let rendering = admitted.desk.renderings.of(&message.ok_or(Rejection::Forgotten)?.into());
-    Ok(rendering.text().await.document.html_with(rendering.colours().await))
+    let (colours, _) = tokio::join!(rendering.colours(), rendering.diagrams());
+    Ok(rendering.html(colours).await)
 }
 
 pub async fn reply(admitted: Admitted) -> Result<String, Rejection> {

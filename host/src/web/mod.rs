@@ -47,6 +47,7 @@ fn routes(desk: Arc<Desk>) -> Router {
     let question = Router::new()
         .route("/message", get(question::message))
         .route("/colours", get(question::colours))
+        .route("/diagrams", get(question::diagrams))
         .route("/revision", get(question::revision))
         .route("/markdown", get(question::markdown))
         .route("/plain", get(question::plain))

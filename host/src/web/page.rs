@@ -37,6 +37,7 @@ const STYLE: &str = concat!(
     include_str!("../../../frontend/style/message.css"),
     include_str!("../../../frontend/style/code.css"),
     include_str!("../../../frontend/style/maths.css"),
+    include_str!("../../../frontend/style/diagram.css"),
     include_str!("../../../frontend/style/review.css"),
 );
 

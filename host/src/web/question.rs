@@ -14,6 +14,9 @@ use crate::sandbox::{self, Patch};
 use crate::store::Subject;
 use crate::{changes, revision};
 
+/// A frame, and enough for ordinary diagrams. One that is later has to fit the height of its source.
+const DIAGRAMS_HEAD_START: Duration = Duration::from_millis(15);
+
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
     Ok(Json(compose(&admitted.desk, admitted.subject()?, Duration::ZERO).await))
 }
@@ -23,12 +26,19 @@ pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Mes
     let kept = desk.kept(subject.clone());
     let Subject { id, question, .. } = subject;
     let rendering = desk.renderings.of(&question.request.message);
-    if !head_start.is_zero() {
-        _ = timeout(head_start, rendering.colours()).await;
-    }
-    let text = rendering.text().await;
+    let coloured = async {
+        if !head_start.is_zero() {
+            _ = timeout(head_start, rendering.colours()).await;
+        }
+    };
+    let drawn = async {
+        let text = rendering.text().await;
+        _ = timeout(DIAGRAMS_HEAD_START, rendering.diagrams()).await;
+        text
+    };
+    let ((), text) = tokio::join!(coloured, drawn);
     let colours = rendering.colours_if_ready();
-    let html = text.document.html_with(colours.unwrap_or_default());
+    let html = rendering.html(colours.unwrap_or_default()).await;
     let sheet = Sheet {
         id,
         questions: question.request.visible_questions(),
@@ -45,6 +55,11 @@ pub async fn compose(desk: &Desk, subject: Subject, head_start: Duration) -> Mes
 pub async fn colours(admitted: Admitted) -> Result<Json<Vec<Patch>>, Rejection> {
     let rendering = admitted.desk.renderings.of(&admitted.subject()?.question.request.message);
     Ok(Json(rendering.colours().await.to_vec()))
+}
+
+pub async fn diagrams(admitted: Admitted) -> Result<Json<Vec<Patch>>, Rejection> {
+    let rendering = admitted.desk.renderings.of(&admitted.subject()?.question.request.message);
+    Ok(Json(rendering.diagrams().await.to_vec()))
 }
 
 pub async fn revision(admitted: Admitted) -> Result<Json<Option<Revision>>, Rejection> {

@@ -23,8 +23,14 @@ pub struct Block {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
-    Code { language: String },
-    Formula { is_display: bool },
+    Code {
+        language: String,
+    },
+    Formula {
+        is_display: bool,
+    },
+    /// The empty place for a picture, beside the code that it is drawn from.
+    Diagram,
 }
 
 /// Only the page has a use for each block's `data-lines` and `data-block`.

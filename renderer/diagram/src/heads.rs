@@ -34,6 +34,11 @@ impl Head {
         }
     }
 
+    /// How far it should be from the next line that meets the same side.
+    pub fn breadth(self) -> f64 {
+        if self.length() > 10.0 { 26.0 } else { 14.0 }
+    }
+
     /// For the text alternative. `end` is 0 where the line starts.
     fn symbol(self, end: usize) -> &'static str {
         match self {

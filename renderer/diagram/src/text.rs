@@ -58,6 +58,9 @@ impl Text {
 
 /// As few lines as fit, and of even length, so that the last is not one word.
 fn balanced(paragraph: &str, font: Font, most_width: f64) -> Vec<(String, f64)> {
+    // A line that is only a little too long reads better whole.
+    let most_width =
+        most_width * if width(paragraph, font) < 1.25 * most_width { 1.25 } else { 1.0 };
     let pieces = pieces(paragraph, font, most_width * LONG_WORD);
     let mut best = fill(&pieces, font, most_width);
     for step in 1..if best.len() > 1 { 6 } else { 0 } {

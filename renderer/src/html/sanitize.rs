@@ -36,7 +36,7 @@ const CLASSES: [(&str, &str); 11] = [
     ("pre", "drawing hunk"),
     (
         "span",
-        "added alt bundle chunk display host image info invisible label maths note remote-image \
+        "added alt bundle chunk diagram display host image info invisible label maths note remote-image \
          removed state target",
     ),
     ("sup", "reference"),

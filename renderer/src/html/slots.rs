@@ -27,6 +27,14 @@ impl Slots {
     pub fn code(&mut self, pre: &Element, numbers_blocks: bool, unchecked: &mut String) {
         let typed = tree::text(&pre.children);
         let (text, colours) = terminal::split(&typed).unwrap_or((typed, Vec::new()));
+        let language = pre.attribute("data-lang").map(str::to_ascii_lowercase);
+        let is_diagram = language.as_deref() == Some("mermaid") && !pre.is("hunk");
+        if is_diagram {
+            *unchecked += "<span class=\"diagram\">";
+            let block = Some((Kind::Diagram, text.clone()));
+            self.add(Slot { html: String::new(), block }, unchecked);
+            *unchecked += "</span>";
+        }
         let mut html = String::new();
         let source = if verbatim::is_huge(&text) && !pre.is("hunk") {
             verbatim::elements(&text, &mut html);
@@ -45,9 +53,8 @@ impl Slots {
             }
             text
         };
-        let slot = match (token::paint(&html, &colours), pre.attribute("data-lang")) {
-            (None, Some(language)) => {
-                let language = language.to_ascii_lowercase();
+        let slot = match (token::paint(&html, &colours), language) {
+            (None, Some(language)) if !is_diagram => {
                 Slot { html, block: Some((Kind::Code { language }, source)) }
             }
             (painted, _) => Slot { html: painted.unwrap_or(html), block: None },

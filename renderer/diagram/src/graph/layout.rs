@@ -103,9 +103,9 @@ impl Plan<'_> {
                 contents.push((node, content));
             }
             let parent = nodes[node].parent.and_then(|parent| level.item(parent));
-            own_sizes.push(level.turn(size));
-            items
-                .push(Item { size: route::with_loops(level.turn(size), &labels_of(node)), parent });
+            let size = self.with_ports(node, level.turn(size));
+            own_sizes.push(size);
+            items.push(Item { size: route::with_loops(size, &labels_of(node)), parent });
         }
 
         let (mut layers, paths) = self.arrange(&level, &items, direction)?;
@@ -147,6 +147,23 @@ impl Plan<'_> {
         Ok(bounds.map(|point| level.turn(point)))
     }
 
+    /// Grows a node until the heads of its edges fit side by side.
+    fn with_ports(&self, node: usize, [width, height]: Point) -> Point {
+        if self.graph.nodes[node].shape.is_pointed() {
+            return [width, height];
+        }
+        let (mut sides, mut loops) = ([0.0; 2], 0.0);
+        for edge in &self.graph.edges {
+            match edge.ends.map(|end| end == node) {
+                [true, true] => loops += 2.0 * edge.heads[1].breadth(),
+                [true, false] => sides[0] += edge.heads[0].breadth(),
+                [false, true] => sides[1] += edge.heads[1].breadth(),
+                [false, false] => {}
+            }
+        }
+        [width.max(f64::min(sides[0].max(sides[1]) + 6.0, 160.0)), height.max(loops)]
+    }
+
     /// The layers, with room for titles, and the path of each of the level's edges that has one.
     fn arrange(
         &self,
@@ -177,7 +194,14 @@ impl Plan<'_> {
             let others = others.filter(|ends| *ends != [start, end]);
             links.extend(others.map(|ends| Link { ends, label: [0.0; 2], length: 1 }));
         }
-        let gaps = [if level.is_sideways { 20.0 } else { 28.0 }, 20.0 + 2.6 * head.max(9.0)];
+        // A label between two layers halves the room in which a line can swerve.
+        let has_labels = links.iter().any(|link| link.label[0] > 0.0);
+        let between = 20.0 + 2.6 * head.max(9.0);
+        let gaps = match (level.is_sideways, has_labels) {
+            (true, _) => [20.0, between],
+            (false, true) => [28.0, between + 8.0],
+            (false, false) => [28.0, between],
+        };
         let mut layers = layers::arrange(items, &links, gaps)?;
         if matches!(direction, Direction::Up | Direction::Left) {
             layers.flip();
@@ -223,7 +247,7 @@ impl Plan<'_> {
             let is_level =
                 |other: usize| (layers.rects[other].min[down] - rect.min[down]).abs() < 0.5;
             let room: f64 = opened.iter().filter(|it| is_level(it.0)).map(|it| it.1).sum();
-            let lacking = height - room - if level.is_sideways { 6.0 } else { 10.0 };
+            let lacking = height - room - if level.is_sideways { 6.0 } else { 2.0 };
             if lacking > 0.0 {
                 layers.open_gap(down, rect.min[down] + 1.0, lacking, &is_open);
                 opened.push((item, lacking));

@@ -76,7 +76,7 @@ impl Router {
         for (edge, (wanted, course)) in wanted.iter().zip(&courses).enumerate() {
             let Some((points, is_down)) = course else { continue };
             for (end, point) in [points[0], points[points.len() - 1]].into_iter().enumerate() {
-                let gap = if wanted.heads[end].length() > 10.0 { 26.0 } else { 14.0 };
+                let gap = wanted.heads[end].breadth();
                 let (node, is_bottom) = (wanted.ends[end], *is_down == (end == 0));
                 ports.push(Port { node, is_bottom, x: point[0], gap, edge, end });
             }
@@ -100,28 +100,19 @@ impl Router {
                 let label = edge.path.as_ref().and_then(|path| path.label);
                 let label =
                     label.filter(|label| points.iter().any(|it| (it[1] - label[1]).abs() < 1.0));
-                Route { curve: self.curve(nodes, edge, tips, &points, is_down), label }
+                Route { curve: self.curve(edge, tips, &points, is_down), label }
             }
             None => Route { curve: self.across(edge.ends.map(|end| &nodes[end])), label: None },
         };
         wanted.iter().zip(courses).zip(tips).map(route).collect()
     }
 
-    fn curve(
-        &self,
-        nodes: &[End],
-        edge: &Wanted,
-        tips: [Point; 2],
-        points: &[Point],
-        is_down: bool,
-    ) -> Curve {
+    fn curve(&self, edge: &Wanted, tips: [Point; 2], points: &[Point], is_down: bool) -> Curve {
         let (near, far, sign) = if is_down { (0, 1, 1.0) } else { (1, 0, -1.0) };
         // Where each end has left its layer, and has room for its head.
         let [start, end] = [(0, far, sign), (1, near, -sign)].map(|(end, side, sign)| {
             let [x, y] = tips[end];
-            let node = &nodes[edge.ends[end]];
-            let layer = self.layer(y - sign).filter(|_| !node.shape.is_pointed());
-            let layer = layer.or(self.layer(node.rect.centre()[1])).map_or(y, |it| it[side]);
+            let layer = self.layer(y - sign).map_or(y, |layer| layer[side]);
             let clear = (sign * (layer - y)).max(edge.heads[end].length()).max(1.0);
             [x, y + sign * clear]
         });
@@ -161,7 +152,7 @@ impl Router {
         let mut routes = Vec::new();
         for (number, label) in labels.iter().enumerate() {
             let middle = (number as f64 + 0.5) * share - 0.4 * height;
-            let half = (0.32 * share).min(11.0);
+            let half = (0.32 * share).min(13.0);
             let [start, end] = [middle - half, middle + half]
                 .map(|aside| [x + self.reach(node, 0, 1.0, aside), y + aside]);
             let (bend, far) = (x + width / 2.0 + 14.0, x + width / 2.0 + LOOP_WIDTH);

@@ -99,9 +99,15 @@ fn body(graph: &mut Graph, entity: usize, text: &str) -> Option<usize> {
     let last = text.strip_suffix('}');
     let text = last.unwrap_or(text).trim();
     let (text, comment) = text.split_at(text.find('"').unwrap_or(text.len()));
-    // A type may have a space in its brackets, as in `decimal(10, 2)`.
-    let (word, _) = first_word(text);
-    let end = if word.contains('(') { text.find(')').map_or(0, |at| at + 1) } else { 0 };
+    // A type may have a space in it, as `decimal(10, 2)` and `double precision` do.
+    let (word, rest) = first_word(text.trim_end());
+    let end = match first_word(rest).0.to_ascii_lowercase().as_str() {
+        _ if word.contains('(') => text.find(')').map_or(0, |at| at + 1),
+        "precision" | "unsigned" | "varying" if rest.contains(' ') => {
+            text.trim_end().len() - first_word(rest).1.len()
+        }
+        _ => 0,
+    };
     let (kind, rest) = text.split_at(end.max(word.len()));
     let (name, keys) = first_word(rest.trim());
     let row = [&generics(kind), name, keys, comment].map(label::read);

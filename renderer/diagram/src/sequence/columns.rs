@@ -11,7 +11,7 @@ pub const TEAM_PADDING: f64 = 10.0;
 pub fn columns(sequence: &Sequence, widths: &[f64]) -> Vec<f64> {
     // Two lifelines, and the least distance between them. The second may not exist.
     let mut needs = Vec::new();
-    let mut halves = Vec::from_iter(widths.iter().map(|width| [width / 2.0 + 8.0; 2]));
+    let mut halves = Vec::from_iter(widths.iter().map(|width| [(width / 2.0 + 10.0).max(60.0); 2]));
     for team in sequence.teams.iter().filter(|team| !team.members.is_empty()) {
         let inside: f64 = widths[team.members.clone()].iter().sum();
         let more = TEAM_PADDING + (team.title.size[0] - inside).max(0.0) / 2.0;

@@ -46,7 +46,8 @@ pub fn draw(sequence: &Sequence, canvas: &mut Canvas) {
         canvas.text(&team.title, [x, top + 7.0 + team.title.size[1] / 2.0]);
     }
     for (rect, paint) in measured.frames.iter().rev() {
-        canvas.rect(*rect, 6.0, Style(Class::Group, *paint));
+        let class = if paint.fill.is_some() { Class::Group } else { Class::Rule };
+        canvas.rect(*rect, 6.0, Style(class, *paint));
     }
     for (at, (&x, name)) in xs.iter().zip(&names).enumerate() {
         let end = measured.ended.iter().find(|(ended, _)| *ended == at).map(|(_, y)| *y);

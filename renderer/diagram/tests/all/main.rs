@@ -1,1 +1,6 @@
-fn main() {}
+//! The diagram crate's tests, in one binary.
+
+mod cases;
+mod corpus;
+mod output;
+mod property;
