@@ -183,11 +183,12 @@ test("a comment made before the picture came keeps its place", async (t) => {
   assert.match(before, /A\[main\(\)\]/);
   release();
   await picture(page).waitFor();
-  await settled(page);
-  await page.reload();
-  await picture(page).waitFor();
-  assert.equal(await until(marked), before);
   assert.ok(await source(page).isVisible());
+  // A second comment makes the page find the first one's passage anew.
+  await page.getByText("End", { exact: true }).selectText();
+  await press(page, "Remove this");
+  await until(async () => (await marked()) !== before);
+  assert.equal(await marked(), `${before},End`);
 });
 
 test("a wide diagram scrolls before its words get too small", async (t) => {

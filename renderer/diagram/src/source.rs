@@ -88,15 +88,15 @@ fn words(name: &str) -> Vec<String> {
 pub fn read(mermaid: &str) -> Result<Source<'_>, Refusal> {
     let (mut lines, mut omitted) = (Vec::new(), Omitted::default());
     // What ends the front matter, directive or description that is open.
-    let mut closer = None;
+    let (mut closer, mut top_level) = (None, 0);
     for (number, typed) in mermaid.lines().enumerate() {
         let indent = typed.len() - typed.trim_start().len();
         let line = Line { number, indent, text: typed.trim() };
         match (closer, line.text) {
             (_, "") => {}
-            (None, "---") if lines.is_empty() => closer = Some("---"),
+            (None, "---") if lines.is_empty() => (closer, top_level) = (Some("---"), indent),
             (Some("---"), "---") => closer = None,
-            (Some("---"), _) if indent == lines_indent(mermaid) && omitted.takes(&line) => {}
+            (Some("---"), _) if indent == top_level && omitted.takes(&line) => {}
             (Some(end), text) => {
                 omitted.line(&line);
                 closer = closer.filter(|_| end == "---" || !text.contains(end));
@@ -124,23 +124,15 @@ pub fn read(mermaid: &str) -> Result<Source<'_>, Refusal> {
     Ok(Source { kind, lines, omitted })
 }
 
-/// The indentation of the first line, which is that of the front matter's own keys.
-fn lines_indent(mermaid: &str) -> usize {
-    mermaid.len() - mermaid.trim_start_matches([' ', '\t']).len()
-}
-
 fn comment_start(text: &str) -> usize {
     let (mut is_quoted, mut depth, mut previous) = (false, 0, ' ');
     for (at, character) in text.char_indices() {
+        let is_free = !is_quoted && depth <= 0 && " \t;".contains(previous);
         match character {
             '"' => is_quoted = !is_quoted,
             '[' | '(' if !is_quoted => depth += 1,
             ']' | ')' if !is_quoted => depth -= 1,
-            '%' if !is_quoted && depth <= 0 && " \t;".contains(previous) => {
-                if text[at..].starts_with("%%") {
-                    return at;
-                }
-            }
+            '%' if is_free && text[at..].starts_with("%%") => return at,
             _ => {}
         }
         previous = character;

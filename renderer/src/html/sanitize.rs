@@ -36,8 +36,8 @@ const CLASSES: [(&str, &str); 11] = [
     ("pre", "drawing hunk"),
     (
         "span",
-        "added alt bundle chunk diagram display host image info invisible label maths note remote-image \
-         removed state target",
+        "added alt bundle chunk diagram display host image info invisible label maths note \
+         remote-image removed state target",
     ),
     ("sup", "reference"),
     ("table", "even"),

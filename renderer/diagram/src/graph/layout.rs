@@ -43,24 +43,24 @@ pub fn lay_out(graph: &Graph, sizes: &Sizes) -> Result<Layout, Refusal> {
     Ok(layout)
 }
 
-struct Plan<'a> {
-    graph: &'a Graph,
-    sizes: &'a Sizes,
-    is_open: Vec<bool>,
+pub struct Plan<'a> {
+    pub graph: &'a Graph,
+    pub sizes: &'a Sizes,
+    pub is_open: Vec<bool>,
     /// The nearest closed group around each node.
     homes: Vec<Option<usize>>,
 }
 
 /// What is laid out together: the content of a closed group, or the top level.
-struct Level {
-    nodes: Vec<usize>,
+pub struct Level {
+    pub nodes: Vec<usize>,
     /// Without those from a node to itself.
     edges: Vec<usize>,
-    is_sideways: bool,
+    pub is_sideways: bool,
 }
 
 impl Level {
-    fn turn(&self, [x, y]: Point) -> Point {
+    pub fn turn(&self, [x, y]: Point) -> Point {
         if self.is_sideways { [y, x] } else { [x, y] }
     }
 
@@ -147,23 +147,6 @@ impl Plan<'_> {
         Ok(bounds.map(|point| level.turn(point)))
     }
 
-    /// Grows a node until the heads of its edges fit side by side.
-    fn with_ports(&self, node: usize, [width, height]: Point) -> Point {
-        if self.graph.nodes[node].shape.is_pointed() {
-            return [width, height];
-        }
-        let (mut sides, mut loops) = ([0.0; 2], 0.0);
-        for edge in &self.graph.edges {
-            match edge.ends.map(|end| end == node) {
-                [true, true] => loops += 2.0 * edge.heads[1].breadth(),
-                [true, false] => sides[0] += edge.heads[0].breadth(),
-                [false, true] => sides[1] += edge.heads[1].breadth(),
-                [false, false] => {}
-            }
-        }
-        [width.max(f64::min(sides[0].max(sides[1]) + 6.0, 160.0)), height.max(loops)]
-    }
-
     /// The layers, with room for titles, and the path of each of the level's edges that has one.
     fn arrange(
         &self,
@@ -206,6 +189,7 @@ impl Plan<'_> {
         if matches!(direction, Direction::Up | Direction::Left) {
             layers.flip();
         }
+        self.make_room_for_own_edges(level, &mut layers);
         self.make_room_for_titles(level, &mut layers);
         let mut paths = Vec::from_iter(layers.paths.drain(..).map(Some));
         Ok((layers, own_links.iter().map(|link| paths[(*link)?].take()).collect()))
@@ -230,29 +214,6 @@ impl Plan<'_> {
             outer.extend(if end == 0 { all.last() } else { all.first() });
         }
         outer.into_iter().filter_map(|node| level.item(node)).collect()
-    }
-
-    fn make_room_for_titles(&self, level: &Level, layers: &mut Layers) {
-        let is_open = Vec::from_iter(level.nodes.iter().map(|node| self.is_open[*node]));
-        let (across, down) = if level.is_sideways { (1, 0) } else { (0, 1) };
-        // Groups whose tops are level share a gap.
-        let mut opened = Vec::<(usize, f64)>::new();
-        for (item, &node) in level.nodes.iter().enumerate().filter(|(item, _)| is_open[*item]) {
-            let ([width, height], rect) = (self.sizes.nodes[node], layers.rects[item]);
-            let lacking = width + 2.0 * GROUP_PADDING - rect.size()[across];
-            if lacking > 0.0 {
-                layers.open_gap(across, rect.max[across] - 1.0, lacking / 2.0, &is_open);
-                layers.open_gap(across, rect.min[across] + 1.0, lacking / 2.0, &is_open);
-            }
-            let is_level =
-                |other: usize| (layers.rects[other].min[down] - rect.min[down]).abs() < 0.5;
-            let room: f64 = opened.iter().filter(|it| is_level(it.0)).map(|it| it.1).sum();
-            let lacking = height - room - if level.is_sideways { 6.0 } else { 2.0 };
-            if lacking > 0.0 {
-                layers.open_gap(down, rect.min[down] + 1.0, lacking, &is_open);
-                opened.push((item, lacking));
-            }
-        }
     }
 
     /// What a line must not swerve through.

@@ -1,8 +1,10 @@
 //! Boxes, groups of boxes and the lines between them: what most kinds of diagram come down to.
 
+mod content;
 mod draw;
 mod layers;
 mod layout;
+mod room;
 mod route;
 mod shape;
 

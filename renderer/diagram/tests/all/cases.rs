@@ -65,6 +65,7 @@ fn the_other_kinds_keep_their_meaning() {
     check("stateDiagram-v2\n[*] --> A : go\nA --> [*]", "● → A: go; A → ◉", &[]);
     check("classDiagram\nA <|-- B~T~\nA : ~f(List~Set~T~~)", "A ◁— B<T>; A: ~f(List<Set<T>>)", &[]);
     check("erDiagram\nA |o--|{ B : has", "A (0..1)—(1..n) B: has", &[]);
+    check("erDiagram\nA {\ndouble precision x PK\n}", "A: double precision x PK", &[]);
     check("pie\n\"a\": 1\n\"b\": 3", "a: 1 (25%); b: 3 (75%)", &[]);
     check("mindmap\nroot((R))\n  parse(input)\n    b", "R — parse(input); parse(input) — b", &[]);
     let plan = "gantt\nexcludes weekends\na: x, 2024-02-28, 4d\nb: after x, 1d";

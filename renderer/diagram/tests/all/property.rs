@@ -60,7 +60,7 @@ fn a_word_put_anywhere_is_drawn_or_listed() {
                 source.replace_range(at..source.ceil_char_boundary(at + rng.usize(..4)), "");
                 insert(&mut source, SCRAPS[rng.usize(..SCRAPS.len())], &mut rng);
             }
-            insert(&mut source, &[WORD, &format!(" {WORD} ")][rng.usize(..2)], &mut rng);
+            insert(&mut source, [WORD, &format!(" {WORD} ")][rng.usize(..2)], &mut rng);
             let Ok(picture) = draw(&source) else { continue };
             drawn += 1;
             let shown = output::texts(&picture).concat() + &picture.left_out.concat();
@@ -120,5 +120,6 @@ fn a_random_flowchart_has_all_its_labels_and_lines() {
             Err(refusal) => panic!("{refusal:?}: {source}"),
         }
     }
+    // Only edges between a group and its own content can leave a label no room.
     assert!(tangled < 18, "{tangled} could not be laid out");
 }
