@@ -1,7 +1,8 @@
 // From the call until a flowchart is painted, beside mermaid.js in the same Chromium.
 //
 // The peer is the least that could show one: a page on loopback, served from memory, with the diagram
-// and mermaid's own module. It has no MCP server to pass through. Nothing is subtracted from either.
+// and mermaid's own module. It has no MCP server to pass through. The second figure of each size
+// is above the time of an empty page, as in the other benchmarks.
 
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -33,6 +34,10 @@ const site = createServer(({ url = "" }, response) => {
     response.setHeader("content-type", "text/javascript").end(files.get(url));
     return;
   }
+  if (url === "/") {
+    response.setHeader("content-type", "text/html").end('<!doctype html><div id="content"><svg>');
+    return;
+  }
   response.setHeader("content-type", "text/html").end(`<!doctype html><div id="content"></div>
 <script type="module">
 import mermaid from "/mermaid.esm.min.mjs";
@@ -47,14 +52,17 @@ const SITE = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
 const browser = await launchChromium();
 heading();
 for (const nodes of [10, 100]) {
-  const figures = await inTurn(["askback", "peer"], async (t, rival) => {
+  const { blank, ...figures } = await inTurn(["askback", "peer", "blank"], async (t, rival) => {
     const server = rival === "askback" ? await start(t, rival) : undefined;
     const page = await tab(t, browser, ["drawn"]);
     const called = clock();
     const link = server?.ask(`\`\`\`mermaid\n${flowchart(nodes)}\n\`\`\``).launched;
-    const { drawn } = await load(page, await (link ?? `${SITE}/${nodes}`));
+    const { drawn } = await load(page, await (link ?? `${SITE}/${rival === "peer" ? nodes : ""}`));
     return { "drawn, ms": drawn - called };
   });
+  for (const figure of Object.values(figures)) {
+    figure["above an empty page, ms"] = figure["drawn, ms"] - blank["drawn, ms"];
+  }
   report(`${nodes} nodes`, figures);
 }
 await browser.close();

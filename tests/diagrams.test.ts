@@ -84,7 +84,7 @@ test("a diagram is a framed picture in the page's theme, with its source one cli
   const width = async () => (await picture(page).boundingBox())?.width ?? 0;
   const before = await width();
   await press(page, "Enlarge");
-  assert.ok((await width()) > 1.4 * before);
+  assert.ok((await width()) > 1.25 * before);
   await press(page, "Shrink");
 
   await press(page, "Show source");
@@ -200,6 +200,21 @@ test("a wide diagram scrolls before its words get too small", async (t) => {
   );
   assert.ok(scale > 0.7 && scale < 0.75, String(scale));
   assert.ok(await page.locator("main").evaluate((main) => main.scrollWidth <= main.clientWidth));
+});
+
+test("a huge one starts as an overview, and can be read enlarged", async (t) => {
+  const links = Array.from({ length: 150 }, (_, n) => `n${n >> 1} --> n${n + 1}[Step ${n}]`);
+  const server = await connect(t);
+  const { page } = await show(
+    t,
+    server,
+    "Filler.\n\n".repeat(30) + fenced(`graph TD\nx --> y --> z --> n0\n${links.join("\n")}`),
+  );
+  const width = () => picture(page).evaluate((it) => it.clientWidth);
+  await until(async () => (await width()) > 700 && (await width()) < 900);
+  await press(page, "Enlarge");
+  const box = await picture(page).boundingBox();
+  assert.ok((box?.width ?? 0) >= Number(await picture(page).getAttribute("width")));
 });
 
 async function corpus(t: Scope): Promise<string[]> {

@@ -16,6 +16,10 @@ const MARGIN: f64 = 14.0;
 const LONGEST_SIDE: f64 = 16_000.0;
 /// The SVG's own size is this share of the picture's, and the page shrinks it no further.
 const SMALLEST_SCALE: f64 = 0.72;
+/// A window shows so little of a picture larger than this that it could look empty. So that one may
+/// shrink to an overview, and is read enlarged.
+const HUGE: Point = [2_000.0, 700.0];
+const OVERVIEW_WIDTH: f64 = 400.0;
 const DESCRIPTION_CHARS: usize = 4_000;
 
 /// The classes of `canvas.css`.
@@ -189,9 +193,11 @@ impl Canvas {
         if self.labels_collide() {
             return Err(Refusal::Tangled);
         }
+        let is_huge = size[0] > HUGE[0] && size[1] > HUGE[1];
+        let scale = if is_huge { OVERVIEW_WIDTH / size[0] } else { SMALLEST_SCALE };
         let [x, y] = bounds.min.map(Px);
         let ([width, height], [least_width, least_height]) =
-            (size.map(Px), size.map(|side| Px(side * SMALLEST_SCALE)));
+            (size.map(Px), size.map(|side| Px(side * scale)));
         let sheet = Vec::from_iter(include_str!("canvas.css").split_whitespace()).join(" ");
         let Canvas { shapes, plates, texts, description, .. } = self;
         let svg = format!(
