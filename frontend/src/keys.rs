@@ -29,6 +29,7 @@ pub enum Command {
     RemoveSelection,
     Walk {
         forwards: bool,
+        extends: bool,
     },
     /// These two are the browser's, unless a tidy is next in line.
     Undo,
@@ -98,8 +99,11 @@ pub fn command(press: Press<'_>) -> Option<Command> {
         _ if picks && press.code == "KeyC" && !press.shift => Command::Comment,
         ("Enter", _) if !press.in_text_box => Command::CommentOnSelection,
         ("Delete", _) if !press.in_text_box => Command::RemoveSelection,
-        ("ArrowDown" | "ArrowUp", _) if !(press.in_text_box || press.shift) => {
-            return Some(Command::Walk { forwards: press.key == "ArrowDown" });
+        ("ArrowDown" | "ArrowUp", _) if !press.in_text_box => {
+            return Some(Command::Walk {
+                forwards: press.key == "ArrowDown",
+                extends: press.shift,
+            });
         }
         _ => return None,
     };

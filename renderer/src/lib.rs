@@ -31,7 +31,10 @@ use self::layout::direction::{self, Direction};
 /// A sanitised fragment, with code uncoloured and formulas as typed.
 pub fn document(message: &str, reader: Reader) -> Document {
     let mut nodes = read(message);
-    if !message.is_ascii() && message.contains(invisible::is_right_to_left) {
+    // These scripts' characters start with one of few bytes, and testing for those is much quicker.
+    let may_have =
+        message.bytes().fold(false, |any, byte| any | matches!(byte, 0xD6..=0xE0 | 0xEF));
+    if may_have && message.contains(invisible::is_right_to_left) {
         direction::apply(&mut nodes, Direction::LeftToRight, false);
     }
     layout::tables::apply(&mut nodes);

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use askback_renderer_common::verbatim::{self, LINE_WEIGHT};
 
+/// Typesetting one takes a browser as long as this many bytes of text.
+const FORMULA_WEIGHT: usize = 1000;
+
 pub enum Node {
     /// A newline in it is a line break.
     Text(String),
@@ -137,6 +140,7 @@ impl Node {
     pub fn weight(&self) -> usize {
         match self {
             Node::Text(text) => verbatim::weight(text),
+            Node::Element(element) if element.is_formula() => FORMULA_WEIGHT,
             Node::Element(element) => LINE_WEIGHT + weight(&element.children),
         }
     }

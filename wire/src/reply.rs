@@ -32,6 +32,13 @@ impl Draft {
         self.notes.iter().chain(comments).chain([&self.text]).map(String::as_str)
     }
 
+    /// Gives the position at which it stands.
+    pub fn add_comment(&mut self, comment: Comment) -> usize {
+        let position = self.comments.partition_point(|it| it.passage.ends <= comment.passage.ends);
+        self.comments.insert(position, comment);
+        position
+    }
+
     /// The comments that say something.
     pub fn said(&self) -> impl Iterator<Item = &Comment> {
         self.comments.iter().filter(|comment| !comment.is_empty())

@@ -21,10 +21,8 @@ impl Inbox {
         self.edit(|dialog| {
             dialog.is_in_doubt |= is_surprised;
             dialog.close_comment();
-            let comments = &mut dialog.draft.comments;
-            let position = comments.partition_point(|it| it.passage.ends <= comment.passage.ends);
-            dialog.open_comment = (comment.kind != CommentKind::Remove).then_some(position);
-            comments.insert(position, comment);
+            let opens = comment.kind != CommentKind::Remove;
+            dialog.open_comment = Some(dialog.draft.add_comment(comment)).filter(|_| opens);
         });
     }
 
@@ -56,8 +54,9 @@ impl Inbox {
     pub(super) fn undo_delete(&mut self) {
         self.edit(|dialog| {
             dialog.close_comment();
-            dialog.draft.comments.extend(dialog.deleted_comment.take());
-            dialog.draft.comments.sort_by_key(|comment| comment.passage.ends);
+            if let Some(comment) = dialog.deleted_comment.take() {
+                dialog.draft.add_comment(comment);
+            }
         });
     }
 }

@@ -130,9 +130,9 @@ impl Inbox {
             for (question, note) in earlier.notes.iter().enumerate() {
                 append(draft.note_mut(question), note);
             }
-            let comments = earlier.comments.into_iter().filter(|it| !it.is_empty());
-            draft.comments.extend(comments);
-            draft.comments.sort_by_key(|comment| comment.passage.ends);
+            for comment in earlier.comments.into_iter().filter(|it| !it.is_empty()) {
+                draft.add_comment(comment);
+            }
             let files =
                 Vec::from_iter(earlier.files.into_iter().filter(|it| !draft.files.contains(it)));
             let room = FILES - draft.files.len();

@@ -106,7 +106,8 @@ pub fn on_key(app: Shared, event: &KeyboardEvent) {
             selecting::comment(app, CommentKind::Remark)
         }
         Command::RemoveSelection => selecting::comment(app, CommentKind::Remove),
-        Command::Walk { forwards } => _ = selecting::walk(forwards),
+        Command::Walk { forwards, extends: false } => _ = selecting::walk(forwards),
+        Command::Walk { forwards, extends: true } => _ = selecting::extend(forwards),
         Command::Undo => dispatch(Event::UndoTidy),
         Command::Redo => dispatch(Event::RedoTidy),
         Command::Swallow => {}

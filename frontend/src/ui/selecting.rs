@@ -132,6 +132,18 @@ pub fn walk(forwards: bool) -> Option<()> {
     selection.remove_all_ranges().and_then(|()| selection.add_range(&from)).ok()
 }
 
+/// Takes in the next line, or gives up the last.
+pub fn extend(forwards: bool) -> Option<()> {
+    let selection = selection()?;
+    selection.modify("extend", if forwards { "forward" } else { "backward" }, "line").ok()?;
+    selection.modify("extend", "forward", "lineboundary").ok()?;
+    let end = document().create_range().ok()?;
+    end.set_start(&selection.focus_node()?, selection.focus_offset().saturating_sub(1)).ok()?;
+    end.set_end(&selection.focus_node()?, selection.focus_offset()).ok()?;
+    dom::scroll_to(&end);
+    Some(())
+}
+
 fn select_line(selection: &Selection) {
     _ = selection.modify("move", "backward", "lineboundary");
     _ = selection.modify("extend", "forward", "lineboundary");
