@@ -1,7 +1,6 @@
 //! Puts in the diagrams that came after their message, and shows or hides a diagram's source.
 
 use askback_frontend::words;
-use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
