@@ -28,6 +28,9 @@ impl Inbox {
 
     pub(super) fn open_comment(&mut self, position: usize) {
         self.edit(|dialog| {
+            if dialog.open_comment == Some(position) {
+                return;
+            }
             let moved_up = dialog.close_comment().is_some_and(|dropped| dropped < position);
             dialog.open_comment = Some(position - usize::from(moved_up));
         });

@@ -1,6 +1,8 @@
 //! The page's rules, one at a time. The host's `inbox/races.rs` runs them against the host.
 
-use askback_wire::{ChoiceQuestion, Delivery, DraftFile, Ending, Row, ToPage, Verdict};
+use askback_wire::{
+    ChoiceQuestion, Comment, Delivery, DraftFile, Ending, Passage, Row, ToPage, Verdict,
+};
 
 use super::*;
 use crate::stray::APPEARING_MS;
@@ -298,4 +300,49 @@ fn a_send_without_a_response_gives_the_host_a_moment_before_reconnecting() {
     assert!(!bench.effects.contains(&Effect::Reconnect));
     bench.wait(1000.0);
     assert!(bench.effects.contains(&Effect::Reconnect));
+}
+
+#[test]
+fn no_comment_is_lost_but_by_delete_and_they_stay_in_order() {
+    for seed in 0..300 {
+        let (mut bench, mut random) = (Bench::new(&["a1"]), fastrand::Rng::with_seed(seed));
+        let comments = |bench: &Bench| bench.inbox.current().unwrap().draft.comments.clone();
+        let (mut written, mut deleted) = (Vec::<String>::new(), None);
+        for step in 0..40 {
+            let (before, open) = (comments(&bench), bench.inbox.current().unwrap().open_comment);
+            let position = random.usize(..before.len().max(1));
+            match (random.u8(..6), open) {
+                (0 | 1, _) => {
+                    let passage = Passage { ends: [[random.u32(..4), 0]; 2], ..Passage::default() };
+                    bench.apply(Event::Comment(Comment { passage, ..Comment::default() }));
+                }
+                (2, Some(open)) => {
+                    written.retain(|text| *text != before[open].text);
+                    written.push(format!("text {step}"));
+                    bench.apply(Event::CommentTyped(format!("text {step}")));
+                }
+                (3, _) if !before.is_empty() => {
+                    bench.apply(Event::OpenComment(position));
+                    let now_open = bench.inbox.current().unwrap().open_comment;
+                    let opened = now_open.map(|open| comments(&bench)[open].clone());
+                    assert_eq!(opened.as_ref(), before.get(position), "seed {seed}");
+                }
+                (4, _) if !before.is_empty() => {
+                    deleted = written.extract_if(.., |it| *it == before[position].text).next();
+                    bench.apply(Event::DeleteComment(position));
+                }
+                _ if random.bool() => bench.apply(Event::CloseComment),
+                _ => {
+                    written.extend(deleted.take());
+                    bench.apply(Event::UndoDelete);
+                }
+            }
+            let draft = &bench.inbox.current().unwrap().draft;
+            assert!(draft.comments.is_sorted_by_key(|comment| comment.passage.ends), "seed {seed}");
+            let mut said = Vec::from_iter(draft.said().map(|comment| comment.text.clone()));
+            said.sort();
+            written.sort();
+            assert_eq!(said, written, "seed {seed}");
+        }
+    }
 }

@@ -38,6 +38,7 @@ const STYLE: &str = concat!(
     include_str!("../../../frontend/style/code.css"),
     include_str!("../../../frontend/style/maths.css"),
     include_str!("../../../frontend/style/review.css"),
+    include_str!("../../../frontend/style/small.css"),
 );
 
 /// An unknown token still gets the controls, which say what has happened.

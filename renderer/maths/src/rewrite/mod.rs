@@ -34,6 +34,8 @@ const ALIASES: &[(&str, &str)] = &[
     ("AA", r"\mathrm{Å}"), ("dotsb", r"\cdots"), ("dotsc", r"\ldots"), ("dotsm", r"\cdots"),
     ("euro", "€"), ("mathbbm", r"\mathbb"), ("mathds", r"\mathbb"), ("pmb", r"\boldsymbol"),
     ("colon", r"\mathpunct{:}"), ("qed", r"\square"), ("textdegree", r"\degree"),
+    ("sgn", r"\operatorname{sgn}"), ("sech", r"\operatorname{sech}"), ("csch", r"\operatorname{csch}"),
+    ("nicefrac", r"\tfrac"), ("LaTeX", r"\mathrm{LaTeX}"), ("TeX", r"\mathrm{TeX}"),
     ("varinjlim", r"\underrightarrow{\lim}"), ("varprojlim", r"\underleftarrow{\lim}"),
 ];
 

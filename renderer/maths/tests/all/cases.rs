@@ -23,6 +23,11 @@ fn gives_one_math_element() {
 }
 
 #[test]
+fn names_that_papers_define_for_themselves_are_known() {
+    check(r"\sgn\nicefrac{1}{2}", "sgn12");
+}
+
+#[test]
 fn text_stays_as_typed() {
     check(r#"\text{a_b & "c" --d #1 <e> 95%}"#, r#"a_b & "c" --d #1 <e> 95%"#);
     check(r"\text{$5 or $6}", "$5 or $6");
