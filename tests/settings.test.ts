@@ -51,6 +51,27 @@ test("the log starts with the version, and warnings name no value", async (t) =>
   );
 });
 
+test("a misspelt name is named in the log and by doctor, and other programs' names are not", async (t) => {
+  const llm = await model(t);
+  const files = {
+    mine: "FEEDBACK_TIMOUT=wombat\nfeedback_theme=dark",
+    ".env": "LLM_MODLE=wombat\nDATABASE_URL=x\nVLLM_MODEL=x\nFEEDBACK_URL=x\nport=1",
+  };
+  const expected = [
+    "FEEDBACK_TIMOUT in the --env-file is no setting, and is skipped. Did you mean FEEDBACK_TIMEOUT?",
+    "feedback_theme in the --env-file should be written FEEDBACK_THEME.",
+    "LLM_MODLE in .env is no setting, and is skipped. Did you mean LLM_MODEL?",
+  ];
+  const on = machine(t, llm.env);
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(on.home, name), content);
+  const { stdout, stderr } = await command(t, on, ["doctor", "--env-file", "mine"], "").done;
+  assert.deepEqual(stdout.match(/(?<=PROBLEM {2}).*/g), expected);
+  assert.deepEqual(
+    lines(stderr).map(({ message }) => message),
+    expected,
+  );
+});
+
 test("ASKBACK_TOOLS lists one half", async (t) => {
   const names = async (value: string) =>
     (await start(t, {}, { ASKBACK_TOOLS: value })).tools.map(({ name }) => name);

@@ -1,28 +1,9 @@
 //! What `install` added outside askback's own entry, noted so that `uninstall` takes back just that.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::config::{Config, ConfigError, describe};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Addition {
-    /// The config itself.
-    File,
-    /// A map or a list.
-    Container {
-        keys: Vec<String>,
-    },
-    Item {
-        keys: Vec<String>,
-        item: String,
-    },
-    Value {
-        keys: Vec<String>,
-        value: String,
-    },
-}
+use crate::config::{Addition, Config};
+use crate::tree::{ConfigError, describe};
 
 fn borrowed(keys: &[String]) -> Vec<&str> {
     keys.iter().map(String::as_str).collect()

@@ -1,12 +1,9 @@
-//! All that can differ between clients, and the ways to find one.
+//! All that can differ between clients, and where on this machine one keeps its config.
 
 use std::path::{Path, PathBuf};
 
 use crate::habits::Habits;
-use crate::hooks::Hooks;
-use crate::permission::Permission;
 use crate::places::{Places, Root};
-use crate::table::CLIENTS;
 
 #[derive(Debug)]
 pub struct Client {
@@ -68,23 +65,67 @@ pub(crate) enum Desktop {
     Copied,
 }
 
+#[derive(Debug)]
+pub(crate) struct Permission {
+    /// Where the rules are, if not in the config that lists the servers.
+    pub files: Option<PermissionFiles>,
+    pub rule: Rule,
+    /// Rules of the user's own that allow as much or more.
+    pub wider: &'static [Rule],
+}
+
+#[derive(Debug)]
+pub(crate) struct PermissionFiles {
+    pub user: &'static [(Root, &'static str)],
+    /// From a project's folder. The first is the one that is edited.
+    pub project: &'static [&'static str],
+}
+
+/// `{server}` and `{tool}` stand for those names, and `{plain}` for the server's name with `_` in
+/// place of what a model's API would refuse.
+#[derive(Debug)]
+pub(crate) enum Rule {
+    /// The list at these keys has this item.
+    Item(&'static [&'static str], &'static str),
+    /// The value at these keys reads like this.
+    Value(&'static [&'static str], &'static str),
+}
+
+#[derive(Debug)]
+pub struct Hooks {
+    pub protocol: Protocol,
+    /// They are in `HOOKS_FILE` beside the config, and not with the permissions.
+    pub(crate) has_own_file: bool,
+    pub(crate) events: &'static [HookEvent],
+    /// It takes a program and its arguments, and not only a line of shell.
+    pub(crate) takes_arguments: bool,
+    pub(crate) timeout_units_per_second: u64,
+    /// The setting and the value that switch all hooks off.
+    pub(crate) off_switch: (&'static [&'static str], bool),
+    /// What is left for the user to do after `install`.
+    pub advice: Option<&'static str>,
+    /// How much feedback it passes on whole, as JSON.
+    pub feedback_bytes: usize,
+}
+
+/// Whose input a hook reads, and whose decisions it writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Protocol {
+    ClaudeCode,
+    Codex,
+    GeminiCli,
+}
+
+#[derive(Debug)]
+pub(crate) struct HookEvent {
+    pub name: &'static str,
+    /// The tools that it is for.
+    pub matcher: Option<&'static str>,
+    /// It waits for the person.
+    pub waits: bool,
+}
+
 impl Client {
-    /// Finds a client by its id or its name, however those are spaced or capitalised.
-    pub fn named(name: &str) -> Option<&'static Client> {
-        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
-        let name = plain(name);
-        CLIENTS
-            .iter()
-            .find(|client| [name.clone(), name.clone() + "cli"].contains(&plain(client.id)))
-    }
-
-    /// The client that gave this name in its handshake.
-    pub fn introduced_as(name: &str) -> Option<&'static Client> {
-        let name = name.split(" - ").next().unwrap_or(name);
-        let is_named = |known: &&str| known.eq_ignore_ascii_case(name);
-        CLIENTS.iter().find(|client| client.handshakes.iter().any(is_named))
-    }
-
     /// Every place where the user's config may be.
     pub fn files(&self, places: &Places) -> Vec<PathBuf> {
         places.files(self.files)

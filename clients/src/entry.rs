@@ -3,28 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, Desktop, Dialect};
-use crate::config::{Config, ConfigError, Keys, describe};
-use crate::habits::{SHORTEST_CALL_LIMIT, just_before};
+use crate::config::Config;
+use crate::desktop::{DESKTOP_VARIABLES, Scope};
+use crate::tree::{ConfigError, Keys, describe};
+use crate::waits::{LONGEST_WAIT, SHORTEST_WAIT, Waits, just_before};
 
 const NAME: &str = "askback";
 const CALL_LIMIT: &str = "FEEDBACK_CALL_LIMIT";
-const DIALOG_SECONDS: std::ops::RangeInclusive<u64> = 5..=86_400;
-
-/// What a Linux server needs in order to reach the person, and whether the value lasts from one
-/// login to the next. askback looks for another XAUTHORITY when that file has gone.
-const DESKTOP: &[(&str, bool)] = &[
-    ("DISPLAY", true),
-    ("WAYLAND_DISPLAY", true),
-    ("XAUTHORITY", true),
-    ("XDG_RUNTIME_DIR", true),
-    ("DBUS_SESSION_BUS_ADDRESS", false),
-    ("LANG", true),
-    ("GTK_IM_MODULE", true),
-    ("XMODIFIERS", true),
-    ("BROWSER", false),
-    ("VSCODE_IPC_HOOK_CLI", false),
-    ("SSH_CONNECTION", false),
-];
 
 /// What `install` writes.
 pub struct Setup<'a> {
@@ -50,21 +35,6 @@ pub struct Entry {
     pub words: Vec<String>,
     /// It has the asking tools, and not only the cleaner.
     pub asks: bool,
-}
-
-/// How long each party waits, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Waits {
-    pub client: u64,
-    pub dialog: u64,
-    pub call_limit: Option<u64>,
-}
-
-impl Waits {
-    /// Whether the client can give up while a lone question is still open.
-    pub fn can_lose_a_reply(self) -> bool {
-        self.client <= self.dialog && self.call_limit.is_none_or(|limit| limit >= self.client)
-    }
 }
 
 impl Config {
@@ -132,8 +102,8 @@ impl Config {
         let dialog = number(&variables["FEEDBACK_TIMEOUT"]).unwrap_or(dialog_seconds);
         Waits {
             client: configured.unwrap_or(self.client.default_seconds),
-            dialog: dialog.clamp(*DIALOG_SECONDS.start(), *DIALOG_SECONDS.end()),
-            call_limit: number(&variables[CALL_LIMIT]).filter(|it| *it >= SHORTEST_CALL_LIMIT),
+            dialog: dialog.clamp(SHORTEST_WAIT.as_secs(), LONGEST_WAIT.as_secs()),
+            call_limit: number(&variables[CALL_LIMIT]).filter(|it| *it >= SHORTEST_WAIT.as_secs()),
         }
     }
 
@@ -193,7 +163,7 @@ impl Config {
     ) -> Result<(), ConfigError> {
         let variables = [server, &[self.client.variables_key()]].concat();
         let mut passed = Vec::new();
-        for &(name, lasts) in DESKTOP {
+        for &(name, scope) in DESKTOP_VARIABLES.iter().filter(|(_, scope)| *scope != Scope::Hint) {
             let value = match self.client.desktop {
                 Desktop::Inherited => None,
                 Desktop::Listed(key) => {
@@ -205,7 +175,9 @@ impl Config {
                 Desktop::Expanded(prefix) => Some(format!("{prefix}{name}}}")),
                 // A display forwarded by SSH gets another number at the next login.
                 Desktop::Copied if variable("SSH_CONNECTION").is_some() => None,
-                Desktop::Copied => variable(name).filter(|value| lasts && !value.is_empty()),
+                Desktop::Copied => {
+                    variable(name).filter(|value| scope == Scope::Lasting && !value.is_empty())
+                }
             };
             if let Some(value) = value
                 && self.tree.get(&[&*variables, &[name]].concat())?.is_none()

@@ -70,10 +70,3 @@ impl Habits {
         }
     }
 }
-
-pub(crate) const SHORTEST_CALL_LIMIT: u64 = 5;
-
-/// The longest call that still returns safely before `deadline`. Both are in seconds.
-pub fn just_before(deadline: u64) -> u64 {
-    deadline.saturating_sub((deadline / 12).clamp(5, 30)).max(SHORTEST_CALL_LIMIT)
-}

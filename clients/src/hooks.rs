@@ -2,54 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::client::Client;
-use crate::config::{Config, ConfigError, describe};
+use crate::client::{Client, HookEvent, Hooks};
+use crate::config::Config;
 use crate::places::Os;
+use crate::tree::{ConfigError, describe};
+use crate::waits::LONGEST_WAIT;
 
 /// The subcommand that a hook runs.
 pub const HOOK_COMMAND: &str = "hook";
-
-/// No question's clock can show more.
-const WAIT_SECONDS: u64 = 86_400;
 
 const KEY: &str = "hooks";
 
 /// A file of hooks alone. It is JSON, whatever the client's config is.
 pub(crate) const HOOKS_FILE: &str = "hooks.json";
-
-#[derive(Debug)]
-pub struct Hooks {
-    pub protocol: Protocol,
-    /// They are in `HOOKS_FILE` beside the config, and not with the permissions.
-    pub(crate) has_own_file: bool,
-    pub(crate) events: &'static [HookEvent],
-    /// It takes a program and its arguments, and not only a line of shell.
-    pub(crate) takes_arguments: bool,
-    pub(crate) timeout_units_per_second: u64,
-    /// The setting and the value that switch all hooks off.
-    pub(crate) off_switch: (&'static [&'static str], bool),
-    /// What is left for the user to do after `install`.
-    pub advice: Option<&'static str>,
-    /// How much feedback it passes on whole, as JSON.
-    pub feedback_bytes: usize,
-}
-
-/// Whose input a hook reads, and whose decisions it writes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Protocol {
-    ClaudeCode,
-    Codex,
-    GeminiCli,
-}
-
-#[derive(Debug)]
-pub(crate) struct HookEvent {
-    pub name: &'static str,
-    /// The tools that it is for.
-    pub matcher: Option<&'static str>,
-    /// It waits for the person.
-    pub waits: bool,
-}
 
 /// A hook in a config that runs askback.
 pub struct Hook {
@@ -112,7 +77,7 @@ impl Config {
 
         let mut handler = Value::from_iter([("type", json!("command"))].into_iter().chain(command));
         if event.waits {
-            handler["timeout"] = json!(WAIT_SECONDS * hooks.timeout_units_per_second);
+            handler["timeout"] = json!(LONGEST_WAIT.as_secs() * hooks.timeout_units_per_second);
         }
         let matcher = event.matcher.map(|matcher| ("matcher", json!(matcher)));
         let group = Value::from_iter(matcher.into_iter().chain([(KEY, json!([handler]))]));
@@ -139,7 +104,10 @@ impl Config {
     /// The setting that switches hooks off, if this config has it.
     pub(crate) fn hooks_off_switch(&self, hooks: &Hooks) -> Option<String> {
         let (keys, off) = hooks.off_switch;
-        (self.tree.get(keys).ok()?? == off).then(|| describe(keys))
+        match self.tree.get(keys) {
+            Ok(Some(value)) if value == off => Some(describe(keys)),
+            _ => None,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::additions::Addition;
+use crate::config::Addition;
 use crate::hooks::{HOOK_COMMAND, HOOKS_FILE, Hook};
 use crate::permission::{ASK_TOOL, AWAIT_TOOL};
 use crate::places::Root;
@@ -43,10 +43,13 @@ fn opened<'a>(
     path: &Path,
     open: impl Fn(&Path) -> Result<ConfigFile, ConfigError>,
 ) -> Result<&'a mut Config, FileError> {
-    let position = files.iter().position(|(known, _)| known == path).unwrap_or(files.len());
-    if position == files.len() {
-        files.push((path.to_owned(), at(path, open(path))?));
-    }
+    let position = match files.iter().position(|(known, _)| known == path) {
+        Some(position) => position,
+        None => {
+            files.push((path.to_owned(), at(path, open(path))?));
+            files.len() - 1
+        }
+    };
     Ok(&mut files[position].1.config)
 }
 

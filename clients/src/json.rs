@@ -6,7 +6,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
-use crate::config::{ConfigError, Keys, Tree, describe};
+use crate::tree::{ConfigError, Keys, Tree, describe};
 
 /// JavaScript writes half an emoji as a lone `\ud83d`, as in Claude Code's saved history, and the
 /// parser refuses that. Such a file is parsed with these swaps, which printing undoes.
@@ -78,9 +78,10 @@ impl Tree for Json {
             let root = self.0.object_value_or_set();
             parents.iter().fold(root, |map, key| map.object_value_or_set(key))
         });
-        match map.get(key) {
-            Some(property) => property.set_value(input(value)),
-            None => drop(map.append(key, input(value))),
+        if let Some(property) = map.get(key) {
+            property.set_value(input(value));
+        } else {
+            map.append(key, input(value));
         }
         Ok(())
     }

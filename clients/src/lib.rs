@@ -7,6 +7,7 @@
 mod additions;
 mod client;
 mod config;
+mod desktop;
 mod entry;
 mod file;
 mod habits;
@@ -19,14 +20,19 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod toml;
+mod tree;
+mod waits;
 
-pub use client::Client;
-pub use config::{Config, ConfigError};
-pub use entry::{Entry, Setup, Waits};
+pub use client::{Client, Hooks, Protocol};
+pub use config::Config;
+pub use desktop::{DESKTOP_VARIABLES, Scope};
+pub use entry::{Entry, Setup};
 pub use file::ConfigFile;
-pub use habits::{FormView, Habits, just_before};
-pub use hooks::{HOOK_COMMAND, Hook, Hooks, Protocol};
+pub use habits::{FormView, Habits};
+pub use hooks::{HOOK_COMMAND, Hook};
 pub use installation::{Edit, Installation};
 pub use permission::{ASK_TOOL, AWAIT_TOOL};
 pub use places::{Os, Places};
 pub use table::CLIENTS;
+pub use tree::ConfigError;
+pub use waits::{LONGEST_WAIT, SHORTEST_WAIT, Waits, just_before};

@@ -2,37 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::config::{Config, ConfigError};
-use crate::places::Root;
+use crate::client::{Permission, Rule};
+use crate::config::Config;
+use crate::tree::ConfigError;
 
 pub const ASK_TOOL: &str = "interactive_feedback";
 pub const AWAIT_TOOL: &str = "await_feedback";
-
-#[derive(Debug)]
-pub(crate) struct Permission {
-    /// Where the rules are, if not in the config that lists the servers.
-    pub files: Option<PermissionFiles>,
-    pub rule: Rule,
-    /// Rules of the user's own that allow as much or more.
-    pub wider: &'static [Rule],
-}
-
-#[derive(Debug)]
-pub(crate) struct PermissionFiles {
-    pub user: &'static [(Root, &'static str)],
-    /// From a project's folder. The first is the one that is edited.
-    pub project: &'static [&'static str],
-}
-
-/// `{server}` and `{tool}` stand for those names, and `{plain}` for the server's name with `_` in
-/// place of what a model's API would refuse.
-#[derive(Debug)]
-pub(crate) enum Rule {
-    /// The list at these keys has this item.
-    Item(&'static [&'static str], &'static str),
-    /// The value at these keys reads like this.
-    Value(&'static [&'static str], &'static str),
-}
 
 impl Config {
     pub(crate) fn allows(&self, permission: &Permission, server: &str, tool: &str) -> bool {

@@ -1,10 +1,11 @@
 //! The clients: where each keeps its servers, how long it waits for a tool, what it passes on, and
 //! what it does to a result.
 
-use crate::client::{Client, Desktop, Dialect, Timeout};
+use crate::client::{
+    Client, Desktop, Dialect, HookEvent, Hooks, Permission, PermissionFiles, Protocol, Rule,
+    Timeout,
+};
 use crate::habits::{Backgrounding, FormView, Habits, Scripting};
-use crate::hooks::{HookEvent, Hooks, Protocol};
-use crate::permission::{Permission, PermissionFiles, Rule};
 use crate::places::Root::{AppData, Devin, Home, LocalAppData, Variable, XdgConfig, Zed};
 
 /// A JavaScript timer that is set any longer fires at once.
@@ -318,3 +319,20 @@ pub const CLIENTS: &[Client] = &[
         habits: Habits::USUAL,
     },
 ];
+
+impl Client {
+    /// Finds a client by its id or its name, however those are spaced or capitalised.
+    pub fn named(name: &str) -> Option<&'static Client> {
+        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
+        let name = plain(name);
+        let with_suffix = format!("{name}cli");
+        CLIENTS.iter().find(|client| plain(client.id) == name || plain(client.id) == with_suffix)
+    }
+
+    /// The client that gave this name in its handshake.
+    pub fn introduced_as(name: &str) -> Option<&'static Client> {
+        let name = name.split(" - ").next().unwrap_or(name);
+        let is_named = |known: &&str| known.eq_ignore_ascii_case(name);
+        CLIENTS.iter().find(|client| client.handshakes.iter().any(is_named))
+    }
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use crate::config::{ConfigError, Keys, Tree, describe};
+use crate::tree::{ConfigError, Keys, Tree, describe};
 
 pub(crate) struct Toml {
     document: DocumentMut,
@@ -56,7 +56,8 @@ impl Toml {
         });
         let Some(next) = next else {
             let trailing = self.document.trailing().as_str().unwrap_or_default();
-            return self.document.set_trailing(format!("{comments}{trailing}"));
+            self.document.set_trailing(format!("{comments}{trailing}"));
+            return;
         };
         each_header(self.document.as_table_mut(), &mut |table| {
             if table.position() == next {
@@ -88,7 +89,9 @@ impl Tree for Toml {
                 *value.decor_mut() = old.decor().clone();
                 *old = value;
             }
-            None => drop(table.insert(key, value.into())),
+            None => {
+                table.insert(key, value.into());
+            }
         }
         Ok(())
     }
@@ -125,11 +128,10 @@ impl Tree for Toml {
 impl fmt::Display for Toml {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.document.to_string();
-        f.write_str(&if self.crlf {
-            text.replace("\r\n", "\n").replace('\n', "\r\n")
-        } else {
-            text
-        })
+        if self.crlf {
+            return f.write_str(&text.replace("\r\n", "\n").replace('\n', "\r\n"));
+        }
+        f.write_str(&text)
     }
 }
 

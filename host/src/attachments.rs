@@ -91,6 +91,10 @@ pub fn save(files: Vec<Upload>) -> io::Result<Vec<Attachment>> {
     Ok(saved)
 }
 
+pub fn save_reply(text: &str) -> Option<String> {
+    save_text("reply.txt", text)
+}
+
 /// Saves words that are too long for where they are going, and gives the file's path.
 pub fn save_text(name: &str, text: &str) -> Option<String> {
     let file = Upload { name: name.to_owned(), mime_type: String::new(), bytes: text.into() };
@@ -118,9 +122,10 @@ fn safe_name(name: &str) -> String {
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let device = stem.trim_end_matches(|c: char| c.is_numeric());
     let is_device = ["con", "prn", "aux", "nul", "com", "lpt"].contains(&device);
-    match stem.is_empty() || stem.starts_with('-') || is_device {
-        true => format!("file{name}"),
-        false => name.to_owned(),
+    if stem.is_empty() || stem.starts_with('-') || is_device {
+        format!("file{name}")
+    } else {
+        name.to_owned()
     }
 }
 

@@ -101,7 +101,9 @@ pub async fn serve(
     }
     // Whoever asks from now on finds no inbox, and starts the next.
     accepting.abort_all();
-    sockets.iter().for_each(|(path, _)| _ = fs::remove_file(path));
+    for (path, _) in &sockets {
+        _ = fs::remove_file(path);
+    }
     desk.store.run(|_| ()).await;
     Ok(())
 }
@@ -185,8 +187,7 @@ async fn bind(chosen: u16, last: Option<u16>) -> io::Result<(TcpListener, Option
     }
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let port = listener.local_addr()?.port();
-    Ok((
-        listener,
-        (chosen != 0).then(|| format!("FEEDBACK_PORT is in use, so port {port} was taken")),
-    ))
+    let warning =
+        (chosen != 0).then(|| format!("FEEDBACK_PORT is in use, so port {port} was taken"));
+    Ok((listener, warning))
 }

@@ -48,10 +48,25 @@ pub fn inspect(text: &str, files: &[Upload], known: &Fingerprints) -> (Vec<Secre
     (listed, total)
 }
 
+/// Each kind once, in alphabetical order.
+pub fn kinds(found: &[Secret]) -> Vec<&str> {
+    let mut kinds = Vec::from_iter(found.iter().map(|secret| secret.kind.as_str()));
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+}
+
 /// A quarter of the value at most, since the warning may be on a shared screen.
 fn hint(value: &str) -> String {
     let shown = (value.chars().count() / 4).min(8);
     value.chars().take(shown).chain("••••".chars()).collect()
+}
+
+/// Its quote and heading are the agent's words, but a script's diff has not been to any model.
+pub fn mask_comment(Comment { passage, text, .. }: &mut Comment, known: &Fingerprints) {
+    for text in [text, &mut passage.quote, &mut passage.heading] {
+        *text = masked(text, known);
+    }
 }
 
 /// Changes no other byte.
@@ -89,12 +104,5 @@ mod tests {
         let mut file = upload([b"caf\xe9 a@example.org ", KEY.as_bytes()].concat());
         mask_file(&mut file, &Fingerprints::of(&[KEY]));
         assert_eq!(file.bytes, b"caf\xe9 a@example.org [REDACTED]");
-    }
-}
-
-/// Its quote and heading are the agent's words, but a script's diff has not been to any model.
-pub fn mask_comment(Comment { passage, text, .. }: &mut Comment, keys: &Fingerprints) {
-    for text in [text, &mut passage.quote, &mut passage.heading] {
-        *text = masked(text, keys);
     }
 }

@@ -8,7 +8,8 @@ use anyhow::Context;
 
 /// The text of `file`, or of standard input when there is none or it is `-`.
 pub fn read(file: Option<&Path>) -> anyhow::Result<String> {
-    let ((name, mut input), mut bytes) = (open(file)?, Vec::new());
+    let (name, mut input) = open(file)?;
+    let mut bytes = Vec::new();
     input.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
     decode(&bytes).map(Cow::into_owned).with_context(|| {
         format!("{name} is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")

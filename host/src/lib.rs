@@ -3,7 +3,6 @@
 mod asker;
 mod attachments;
 mod browser;
-mod changes;
 mod cleaner;
 pub mod cli;
 mod daemon;
@@ -27,3 +26,5 @@ mod store;
 mod system;
 mod token;
 mod web;
+mod word_diff;
+mod words;

@@ -7,7 +7,8 @@ use askback_wire::{ChoiceQuestion, Comment, Draft, Secret, SecretPolicy};
 
 use crate::attachments::{Picture, Upload};
 use crate::guard;
-use crate::question::{Answer, Question, label};
+use crate::question::{Answer, Question, checked_selection, label};
+use crate::system::off_thread;
 
 #[derive(Default)]
 pub struct Reply {
@@ -42,8 +43,7 @@ pub enum Unfinished {
 
 /// Runs off the async thread, since the guard may have 200 MB to read.
 pub async fn finish(question: Arc<Question>, reply: Reply) -> Result<Answer, Unfinished> {
-    let work = tokio::task::spawn_blocking(move || finish_now(&question, reply));
-    work.await.expect("the guard does not panic")
+    off_thread(move || finish_now(&question, reply)).await
 }
 
 fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
@@ -52,11 +52,13 @@ fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
     if selected.len() > questions.len() || notes.len() > questions.len() {
         return Err(Unfinished::BadChoice);
     }
-    let picks = selected.into_iter().chain(std::iter::repeat(Vec::new()));
-    let selected = questions.iter().zip(picks).map(labels).collect::<Result<_, _>>()?;
+    let mut positions = selected.into_iter();
+    let selected = questions.iter().map(|it| labels(it, positions.next().unwrap_or_default()));
+    let selected = selected.collect::<Result<_, _>>()?;
     match secrets {
         SecretPolicy::Check => {
-            if let (found, total @ 1..) = inspect(question, &text, &notes, &comments, &files) {
+            let (found, total) = inspect(question, &text, &notes, &comments, &files);
+            if total > 0 {
                 return Err(Unfinished::Secrets { found, total });
             }
         }
@@ -64,8 +66,12 @@ fn finish_now(question: &Question, reply: Reply) -> Result<Answer, Unfinished> {
             for text in notes.iter_mut().chain([&mut text]) {
                 *text = guard::masked(text, &question.keys);
             }
-            comments.iter_mut().for_each(|comment| guard::mask_comment(comment, &question.keys));
-            files.iter_mut().for_each(|file| guard::mask_file(file, &question.keys));
+            for comment in &mut comments {
+                guard::mask_comment(comment, &question.keys);
+            }
+            for file in &mut files {
+                guard::mask_file(file, &question.keys);
+            }
         }
         SecretPolicy::Keep => {}
     }
@@ -98,14 +104,9 @@ fn inspect(
     (found, total)
 }
 
-fn labels((question, mut picks): (&ChoiceQuestion, Vec<usize>)) -> Result<Vec<String>, Unfinished> {
-    picks.sort_unstable();
-    picks.dedup();
-    if picks.len() > 1 && !question.multiple {
-        return Err(Unfinished::BadChoice);
-    }
-    let label = |pick: usize| Some(question.options.get(pick)?.label.clone());
-    picks.into_iter().map(|pick| label(pick).ok_or(Unfinished::BadChoice)).collect()
+fn labels(question: &ChoiceQuestion, positions: Vec<usize>) -> Result<Vec<String>, Unfinished> {
+    let positions = checked_selection(question, positions).ok_or(Unfinished::BadChoice)?;
+    Ok(positions.into_iter().map(|position| question.options[position].label.clone()).collect())
 }
 
 fn within_limit(mut text: String) -> String {

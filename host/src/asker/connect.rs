@@ -52,10 +52,8 @@ impl Connector {
         let session = self.session.get_or_init(Session::current).await.clone();
         let is_shared = self.settings.inbox == InboxChoice::Shared;
         if is_shared && may_share && self.own.is_none() {
-            match timeout(PATIENCE, self.shared(&session))
-                .await
-                .unwrap_or_else(|late| Err(late.into()))
-            {
+            let shared = timeout(PATIENCE, self.shared(&session)).await;
+            match shared.unwrap_or_else(|late| Err(late.into())) {
                 Ok(connection) => return Ok(connection),
                 Err(error) => {
                     tracing::warn!(%error, "the inbox can't be shared, so this process keeps its own")

@@ -11,7 +11,8 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::connect::Connector;
-use super::worker::{self, Listening, News, Opening, Order};
+use super::listeners::{News, Opening};
+use super::worker::{self, Order};
 use crate::cleaner::Cleaner;
 use crate::link::Ticket;
 use crate::question::{Ending, Question};
@@ -28,22 +29,23 @@ pub struct Line {
 impl Line {
     /// It connects when there is something to say.
     pub fn open(connector: Connector, cleaner: Arc<Cleaner>) -> Line {
-        let (orders, inbox) = unbounded_channel();
-        tokio::spawn(worker::run(connector, cleaner, inbox));
+        let (orders, received) = unbounded_channel();
+        tokio::spawn(worker::run(connector, cleaner, received));
         Line { orders, is_stopping: Arc::default() }
     }
 
     pub fn ask(&self, ticket: Ticket, question: Arc<Question>) -> Listener {
-        self.listen(Some(ticket.clone()), Opening::Question(ticket, question))
+        self.listen(Opening::Question(ticket, question))
     }
 
     pub fn visit(&self, defaults: Preferences) -> Listener {
-        self.listen(None, Opening::Visit(defaults))
+        self.listen(Opening::Visit(defaults))
     }
 
-    fn listen(&self, ticket: Option<Ticket>, opening: Opening) -> Listener {
+    fn listen(&self, opening: Opening) -> Listener {
+        let ticket = opening.ticket().cloned();
         let (sender, news) = unbounded_channel();
-        self.order(Order::Listen(Listening::new(ticket.clone(), opening, sender)));
+        self.order(Order::Listen(opening, sender));
         Listener { line: self.clone(), ticket, news }
     }
 
@@ -83,11 +85,15 @@ impl Listener {
     }
 
     pub fn delivered(self) {
-        self.line.order(Order::Delivered(self.ticket.clone()));
+        if let Some(ticket) = &self.ticket {
+            self.line.order(Order::Delivered(ticket.clone()));
+        }
     }
 
     pub fn refuse(&self, reason: String) {
-        self.line.order(Order::Refuse(self.ticket.clone(), reason));
+        if let Some(ticket) = &self.ticket {
+            self.line.order(Order::Refuse(ticket.clone(), reason));
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod call;
 mod connect;
 mod line;
+mod listeners;
 mod natively;
 mod present;
 mod worker;
@@ -19,7 +20,7 @@ pub use self::call::Call;
 use self::call::{Asking, Progress};
 use self::connect::Connector;
 use self::line::Line;
-pub use self::worker::News;
+pub use self::listeners::News;
 use crate::attachments;
 use crate::cleaner::Cleaner;
 use crate::fingerprints::Fingerprints;
@@ -187,7 +188,10 @@ impl Asker {
 /// Clears the old files of every askback process, now and for as long as this one runs.
 async fn sweep_regularly() {
     loop {
-        let sweep = || (attachments::sweep_now(), store::sweep());
+        let sweep = || {
+            attachments::sweep_now();
+            store::sweep();
+        };
         _ = tokio::task::spawn_blocking(sweep).await;
         tokio::time::sleep(SWEEP_EVERY).await;
     }

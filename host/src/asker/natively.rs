@@ -8,7 +8,7 @@ use tokio::time::{Instant, timeout_at};
 use super::Asker;
 use super::call::{Asking, Progress};
 use crate::native::{Button, Native, NativeError, Prompt};
-use crate::question::{Ending, label};
+use crate::question::Ending;
 use crate::reply::{self, Reply, Unfinished};
 use crate::settings::InboxChoice;
 use crate::store::{Change, Store, Subject};
@@ -20,9 +20,8 @@ impl Asker {
         asking.progress.send_replace(Progress::Waiting);
         let mut subject = Subject::new(asking.ticket.clone(), asking.question.clone());
         let message = &asking.question.request.message;
-        let text;
-        (text, subject.title) =
-            tokio::join!(sandbox::plain(message.clone()), sandbox::title(message));
+        let (text, title) = tokio::join!(sandbox::plain(message.clone()), sandbox::title(message));
+        subject.title = title;
 
         let mut draft = self.earlier_draft(&subject).await;
         let ending = self.converse(&subject, &native, &text, &mut draft).await;
@@ -65,7 +64,8 @@ impl Asker {
             return Draft::default();
         };
         offer.draft.spell_out_comments();
-        let had_files = !std::mem::take(&mut offer.draft.files).is_empty();
+        let had_files = !offer.draft.files.is_empty();
+        offer.draft.files.clear();
         self.keep_draft(subject, &offer.draft);
         if !had_files {
             self.keep(Change::Discarded(offer.from));
@@ -89,9 +89,8 @@ impl Asker {
         draft: &mut Draft,
     ) -> Result<Ending, NativeError> {
         let question = &subject.question;
-        let mut names =
-            vec!["askback".to_owned(), label(&question.origin.client), question.origin.project()];
-        names.retain(|name| !name.is_empty());
+        let mut names = question.origin.names();
+        names.insert(0, "askback".to_owned());
         let mut prompt = Prompt {
             title: &names.join(" · "),
             text,
@@ -106,7 +105,7 @@ impl Asker {
             match pressed? {
                 Button::Send => {}
                 Button::Cancel => return Ok(Ending::Cancelled),
-                Button::None => return Ok(Ending::TimedOut),
+                Button::TimedOut => return Ok(Ending::TimedOut),
             }
             prompt.deadline = prompt.deadline.max(Instant::now() + question.time_after_an_edit());
             prompt.is_going_back = true;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::time::timeout;
 
 use super::call::{Asking, Progress};
-use super::worker::News;
+use super::listeners::News;
 use super::{Asker, Form};
 use crate::question::{Answer, Ending};
 use crate::settings::Ui;

@@ -137,7 +137,11 @@ impl Browser {
                 arguments.push(format!("--app={link}"));
             }
             Style::Plain | Style::SystemDefault => arguments.push(link.into()),
-            Style::Template => arguments.iter_mut().for_each(|it| *it = it.replace("%s", link)),
+            Style::Template => {
+                for argument in &mut arguments {
+                    *argument = argument.replace("%s", link);
+                }
+            }
         }
         arguments
     }

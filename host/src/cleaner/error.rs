@@ -104,7 +104,9 @@ impl CleanError {
             let masked = askback_redact::redact(detail, known);
             let mut rest = masked.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
             *detail = rest.by_ref().take(MAX_CHARACTERS).collect();
-            detail.extend(rest.next().map(|_| '…'));
+            if rest.next().is_some() {
+                detail.push('…');
+            }
         }
         self
     }

@@ -25,6 +25,7 @@ pub use self::instructions::Mode;
 use self::model::{Chat, Model};
 pub use self::stand_ins::StandIns;
 use crate::settings::ModelSettings;
+use crate::system::off_thread;
 
 pub const MAX_PROMPT_CHARACTERS: usize = 1_000_000;
 pub const MAX_TEMPERATURE: f64 = 2.0;
@@ -154,7 +155,8 @@ impl Cleaner {
         let folded = Arc::new(off_thread(move || Folded::new(&prompt)).await);
         let system = instructions::system(request.mode);
         let mut chat = Chat::new(id, system, instructions::user(&folded, None));
-        (chat.temperature, chat.key) = (request.temperature, request.key.as_deref());
+        chat.temperature = request.temperature;
+        chat.key = request.key.as_deref();
         let mut damaged = None;
         for attempt in 0..=settings.content_retries {
             if attempt == 1 {
@@ -227,16 +229,6 @@ impl Masker {
     }
 }
 
-/// Megabytes of text take long enough to delay a dialog on the runtime's one thread.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
-        Ok(value) => value,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        // The runtime is shutting down, and will drop this future.
-        Err(Err(_)) => std::future::pending().await,
-    }
-}
-
 /// One use of the cleaner, as the log has it.
 struct Call {
     /// Ties askback's log lines to the endpoint's.
@@ -263,19 +255,19 @@ impl Call {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::{Origin, Settings};
+    use crate::settings::{ChosenBy, Settings};
 
     /// Stands a port of this test's own, where nothing listens, in for the default one.
-    async fn clean_unanswered(origin: Origin) -> Result<Cleaned, CleanError> {
+    async fn clean_unanswered(chosen_by: ChosenBy) -> Result<Cleaned, CleanError> {
         let socket = tokio::net::TcpSocket::new_v4().unwrap();
         socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
         let mut settings = Settings::default().model;
         let endpoint = settings.endpoint.as_mut().unwrap();
         endpoint.url = format!("http://{}", socket.local_addr().unwrap()).parse().unwrap();
-        endpoint.origin = origin;
+        endpoint.chosen_by = chosen_by;
         // A retry would outlast the test.
         settings.backoff = Duration::from_secs(3600);
-        settings.max_retries = u32::from(origin == Origin::Default);
+        settings.max_retries = u32::from(chosen_by == ChosenBy::Default);
         Cleaner::new(settings).clean(Request::new("use password=hunter2".to_owned())).await
     }
 
@@ -288,12 +280,12 @@ mod tests {
             "redactedKinds": ["password"],
             "rewritten": false,
         });
-        assert_eq!(serde_json::json!(clean_unanswered(Origin::Default).await.unwrap()), expected);
+        assert_eq!(serde_json::json!(clean_unanswered(ChosenBy::Default).await.unwrap()), expected);
     }
 
     #[tokio::test]
     async fn a_model_that_was_set_up_has_to_answer() {
-        let error = clean_unanswered(Origin::User).await.unwrap_err();
+        let error = clean_unanswered(ChosenBy::User).await.unwrap_err();
         assert!(matches!(error, CleanError::Network(_)), "{error}");
     }
 }

@@ -10,8 +10,9 @@ use serde_json::json;
 use tokio::sync::OnceCell;
 
 use super::completion::Sent;
-use super::{CleanError, completion, instructions, off_thread};
-use crate::settings::{Endpoint, ModelSettings, Origin, ReplyFormat};
+use super::{CleanError, completion, instructions};
+use crate::settings::{ChosenBy, Endpoint, ModelSettings, ReplyFormat};
+use crate::system::off_thread;
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
 /// Windows takes two seconds to report that nothing listens on a local port.
@@ -81,8 +82,8 @@ impl Model {
     }
 
     async fn send(&self, endpoint: &Endpoint, chat: &Chat<'_>) -> Result<String, CleanError> {
-        let failed = |error: reqwest::Error| match endpoint.origin {
-            Origin::Default if error.is_connect() => CleanError::NoModel,
+        let failed = |error: reqwest::Error| match endpoint.chosen_by {
+            ChosenBy::Default if error.is_connect() => CleanError::NoModel,
             _ => CleanError::Network(root_cause(&error.without_url())),
         };
         let build = || {
@@ -219,7 +220,7 @@ fn client(endpoint: &Endpoint) -> reqwest::Result<Client> {
         let loopback = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
         builder = builder.no_proxy().resolve_to_addrs("localhost", &loopback);
     }
-    if endpoint.origin == Origin::Default {
+    if endpoint.chosen_by == ChosenBy::Default {
         builder = builder.connect_timeout(DEFAULT_ADDRESS_PATIENCE);
     }
     builder.build()

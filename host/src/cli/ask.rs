@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use serde_json::{Map, json};
 
 use crate::asker::Asker;
+use crate::attachments;
 use crate::question::report::{Reader, Report};
 use crate::question::{Ending, Question, Request};
 use crate::settings::Settings;
@@ -34,8 +35,8 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
         ending = call.ending() => ending,
         () = interrupt => Ending::Stopped,
     };
-    let save = |text: &str| crate::attachments::save_text("reply.txt", text);
-    let report = Report::ended(&ending, &call.question().request.questions, Reader::USUAL, save);
+    let questions = &call.question().request.questions;
+    let report = Report::ended(&ending, questions, Reader::USUAL, attachments::save_reply);
     let printed = writeln!(std::io::stdout(), "{}", report.object);
     if printed.is_ok() && !matches!(ending, Ending::Stopped) {
         call.delivered();

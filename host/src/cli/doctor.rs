@@ -30,16 +30,19 @@ pub async fn run(settings: Settings) -> anyhow::Result<ExitCode> {
         writeln!(out, "  {name:<28} {value}")?;
     }
     let mut problems = 0;
-    let mut report = |title: &str, findings: Vec<Finding>| {
+    let mut report = |title: &str, findings: Vec<Finding>| -> std::io::Result<()> {
         write!(out, "{title}")?;
-        findings.iter().try_for_each(|finding| match finding {
-            Fine(text) => writeln!(out, "  ok       {text}"),
-            Note(text) => writeln!(out, "  note     {text}"),
-            Problem(text) => {
-                problems += 1;
-                writeln!(out, "  PROBLEM  {text}")
+        for finding in findings {
+            match finding {
+                Fine(text) => writeln!(out, "  ok       {text}")?,
+                Note(text) => writeln!(out, "  note     {text}")?,
+                Problem(text) => {
+                    problems += 1;
+                    writeln!(out, "  PROBLEM  {text}")?;
+                }
             }
-        })
+        }
+        Ok(())
     };
     report("", settings.warnings().iter().cloned().map(Problem).collect())?;
     report("\nDialog\n", dialog(&settings.dialog, settings.tools != Tools::Cleaner).await)?;

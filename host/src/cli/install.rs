@@ -43,7 +43,7 @@ pub fn install(
 ) -> anyhow::Result<ExitCode> {
     let places = Places::current();
     let Some(client) = args.client else { return list(&places) };
-    let hooks = args.hooks.then(|| hooks_of(client)).transpose()?;
+    let hooks = if args.hooks { Some(hooks_of(client)?) } else { None };
     let path = std::path::absolute(args.config.or_else(|| client.file(&places)).context(NO_HOME)?)?;
     let program = absolute(&program()?)?;
     let env_file = env_file.map(absolute).transpose()?;
@@ -69,9 +69,10 @@ pub fn install(
             eprintln!("For {}:", file.display());
             // Standard output is one file's worth, so that it can be redirected.
             let snippet = config.to_string();
-            match file == path {
-                true => writeln!(stdout(), "{}", snippet.trim())?,
-                false => eprintln!("{}", snippet.trim()),
+            if file == path {
+                writeln!(stdout(), "{}", snippet.trim())?;
+            } else {
+                eprintln!("{}", snippet.trim());
             }
         }
         return Ok(ExitCode::SUCCESS);

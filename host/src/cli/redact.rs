@@ -37,7 +37,9 @@ pub fn run(args: Args, settings: &Settings) -> anyhow::Result<ExitCode> {
         let masked = match piece {
             Ok(piece) => {
                 let masked = stream.push(&piece.with_context(|| format!("cannot read {name}"))?);
-                due = due.filter(|_| masked.is_empty()).or(Some(Instant::now() + PATIENCE));
+                if due.is_none() || !masked.is_empty() {
+                    due = Some(Instant::now() + PATIENCE);
+                }
                 masked
             }
             Err(RecvTimeoutError::Timeout) => {

@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::{Desk, locked};
-use crate::inbox::{Asker, Connection, Event};
+use crate::inbox::{Asker, ConnectionId, Event};
 use crate::link::{self, FromAsker, Pipe, ToAsker};
 use crate::question::Ending;
 use crate::store::Subject;
@@ -23,7 +23,7 @@ const NAME_BYTES: usize = 64;
 #[derive(Default)]
 pub struct Tidying {
     next: AtomicU64,
-    jobs: Mutex<HashMap<(Connection, u64), oneshot::Sender<Tidied>>>,
+    jobs: Mutex<HashMap<(ConnectionId, u64), oneshot::Sender<Tidied>>>,
 }
 
 /// The tidied text, or why there is none.
@@ -43,7 +43,7 @@ impl Desk {
         }
         let (connection, mut mailbox) = self.askers.open();
         let asker = Asker { connection, key, is_guest };
-        if let Some(warning) = self.warning.clone().filter(|_| !is_guest) {
+        if !is_guest && let Some(warning) = self.warning.clone() {
             self.askers.post(connection, ToAsker::Warning(warning));
         }
         let write = async {
@@ -75,7 +75,8 @@ impl Desk {
                 if !question.is_within_limits() || ticket.len() > NAME_BYTES {
                     let ending =
                         Ending::Failed("the question is past the inbox's limits.".to_owned());
-                    return self.askers.post(connection, ToAsker::Ended { ticket, ending });
+                    self.askers.post(connection, ToAsker::Ended { ticket, ending });
+                    return;
                 }
                 // An asker says how its question should look, and has no say in anything else.
                 let askback_wire::Preferences { language, theme, .. } = question.defaults;
@@ -122,7 +123,7 @@ impl Desk {
 
 struct TidyJob<'a> {
     desk: &'a Desk,
-    connection: Connection,
+    connection: ConnectionId,
     job: u64,
 }
 

@@ -7,20 +7,20 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use askback_wire::{Kept, Language, ToPage};
+use askback_wire::{Kept, ToPage};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 pub use self::rendering::Renderings;
 use crate::browser::{LaunchError, Launcher};
-use crate::inbox::{Connection, Effect, Entry, Event, Inbox, Opener};
+use crate::inbox::{ConnectionId, Effect, Entry, Event, Inbox, Opener};
 use crate::link::ToAsker;
-use crate::question::label;
 use crate::settings::BrowserChoice;
 use crate::store::{Store, Subject};
 use crate::system::{Session, notification};
 use crate::token::Token;
+use crate::words::Words;
 use crate::{browser, preferences, sandbox};
 
 pub struct Desk {
@@ -88,7 +88,9 @@ impl Desk {
 
     pub fn apply(self: &Arc<Desk>, event: Event) {
         let effects = locked(&self.inbox).apply(event, Instant::now());
-        effects.into_iter().for_each(|effect| self.perform(effect));
+        for effect in effects {
+            self.perform(effect);
+        }
         self.changes.send_replace(());
     }
 
@@ -176,13 +178,9 @@ impl Desk {
     /// The message stays out of it: notifications are logged, and shown on lock screens.
     async fn notify(&self, id: &str) {
         let Some(Subject { question, .. }) = self.subject(id) else { return };
-        let title = match preferences::language(question.defaults) {
-            Language::En => "Waiting for your reply",
-            Language::Zh => "等待你的回复",
-        };
-        let mut names = vec![label(&question.origin.client), question.origin.project()];
-        names.retain(|name| !name.is_empty());
-        notification::show(&self.session, title, &names.join(" · ")).await;
+        let words = Words::of(preferences::language(question.defaults));
+        notification::show(&self.session, words.waiting, &question.origin.names().join(" · "))
+            .await;
     }
 
     async fn ring_alarms(self: Arc<Desk>) {
@@ -204,7 +202,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// What waits to be written to each connection.
-pub struct Mailboxes<T>(Mutex<HashMap<Connection, UnboundedSender<T>>>);
+pub struct Mailboxes<T>(Mutex<HashMap<ConnectionId, UnboundedSender<T>>>);
 
 impl<T> Default for Mailboxes<T> {
     fn default() -> Self {
@@ -213,19 +211,19 @@ impl<T> Default for Mailboxes<T> {
 }
 
 impl<T> Mailboxes<T> {
-    pub fn open(&self) -> (Connection, UnboundedReceiver<T>) {
+    pub fn open(&self) -> (ConnectionId, UnboundedReceiver<T>) {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (connection, (sender, receiver)) =
-            (NEXT.fetch_add(1, Ordering::Relaxed), unbounded_channel());
+        let connection = NEXT.fetch_add(1, Ordering::Relaxed);
+        let (sender, receiver) = unbounded_channel();
         locked(&self.0).insert(connection, sender);
         (connection, receiver)
     }
 
-    pub fn close(&self, connection: Connection) {
+    pub fn close(&self, connection: ConnectionId) {
         locked(&self.0).remove(&connection);
     }
 
-    fn post(&self, connection: Connection, message: T) {
+    fn post(&self, connection: ConnectionId, message: T) {
         if let Some(mailbox) = locked(&self.0).get(&connection) {
             _ = mailbox.send(message);
         }
@@ -235,6 +233,8 @@ impl<T> Mailboxes<T> {
     where
         T: Clone,
     {
-        locked(&self.0).values().for_each(|mailbox| _ = mailbox.send(message.clone()));
+        for mailbox in locked(&self.0).values() {
+            _ = mailbox.send(message.clone());
+        }
     }
 }

@@ -14,7 +14,6 @@ mod wait;
 use std::io::{self, Write};
 
 use askback_clients::{Client, Habits, Hooks, Protocol};
-use askback_wire::Language;
 use serde_json::Value;
 
 use self::wait::Wait;
@@ -22,6 +21,7 @@ use crate::asker::Asker;
 use crate::question::report::{Reader, Report};
 use crate::question::{Answer, Ending, Question, Request};
 use crate::settings::Settings;
+use crate::words::Words;
 use crate::{attachments, input, preferences};
 
 /// One run of a hook.
@@ -71,8 +71,8 @@ impl Hook {
         self.input.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
     }
 
-    fn language(&self) -> Language {
-        preferences::language(self.settings.dialog.defaults())
+    fn words(&self) -> &'static Words {
+        Words::of(preferences::language(self.settings.dialog.defaults()))
     }
 
     /// Asks, and prints what `decide` makes of an answer.
@@ -100,8 +100,14 @@ impl Hook {
         };
         let result = match ending {
             Ending::Answered(answer) if !wait.is_needless() => {
-                let printed = decide(&answer).map_or(Ok(()), |decision| print(&decision));
-                printed.map(|()| call.delivered())
+                let printed = match decide(&answer) {
+                    Some(decision) => print(&decision),
+                    None => Ok(()),
+                };
+                if printed.is_ok() {
+                    call.delivered();
+                }
+                printed
             }
             Ending::Failed(cause) => Err(HookError::NotShown(cause)),
             _ => {
@@ -120,9 +126,9 @@ impl Hook {
         let general = Answer { selected: Vec::new(), notes: Vec::new(), ..answer.clone() };
         let result_bytes = self.hooks.feedback_bytes;
         let habits = Habits { result_bytes, takes_pictures: false, ..Habits::USUAL };
-        let save = |text: &str| attachments::save_text("reply.txt", text);
         let reader = Reader { habits, is_script: false };
-        let report = Report::ended(&Ending::Answered(general.into()), &[], reader, save);
+        let report =
+            Report::ended(&Ending::Answered(general.into()), &[], reader, attachments::save_reply);
         let response = report.object["response"].as_str().unwrap_or_default();
         let files = report.texts[1..].iter().map(|text| text.trim_start());
         let parts = [response].into_iter().chain(files).filter(|part| !part.trim().is_empty());

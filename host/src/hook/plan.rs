@@ -1,7 +1,6 @@
 //! A plan as a question, and what its answer means.
 
 use askback_clients::Protocol;
-use askback_wire::Language;
 use serde_json::{Value, json};
 
 use super::wait::{self, Wait};
@@ -59,15 +58,10 @@ fn not_approved(comments: &str) -> String {
 }
 
 fn options(hook: &Hook) -> Value {
-    let (name, language) = (hook.client.name, hook.language());
-    let (approve, keep_planning) = match language {
-        Language::En => ("Approve", "Keep planning"),
-        Language::Zh => ("批准", "继续规划"),
+    let words = hook.words();
+    let caveat = match hook.hooks.protocol {
+        Protocol::ClaudeCode => String::new(),
+        Protocol::Codex | Protocol::GeminiCli => (words.confirm_in_client)(hook.client.name),
     };
-    let caveat = match language {
-        _ if hook.hooks.protocol == Protocol::ClaudeCode => String::new(),
-        Language::En => format!("You confirm in {name}. With comments, it revises the plan first."),
-        Language::Zh => format!("需要在 {name} 中确认。如有意见，它会先修改计划。"),
-    };
-    json!([{"label": approve, "description": caveat}, keep_planning])
+    json!([{"label": words.approve, "description": caveat}, words.keep_planning])
 }

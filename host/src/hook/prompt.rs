@@ -1,10 +1,10 @@
 //! Stops a prompt that holds a credential. No client lets a hook rewrite one.
 
-use askback_wire::Language;
 use serde_json::Value;
 
 use super::{Hook, HookError};
 use crate::fingerprints::Fingerprints;
+use crate::words::Words;
 use crate::{attachments, guard};
 
 /// It counts at the end of any line, since a client may add files' contents after the prompt, but
@@ -23,10 +23,8 @@ pub fn check(hook: &Hook, block: impl FnOnce(String) -> Value) -> Result<(), Hoo
     if found.is_empty() {
         return Ok(());
     }
-    let mut kinds = Vec::from_iter(found.iter().map(|secret| secret.kind.as_str()));
-    kinds.sort_unstable();
-    kinds.dedup();
-    super::print(&block(warning(&kinds.join(", "), guard::masked(prompt, &keys), hook.language())))
+    let masked = guard::masked(prompt, &keys);
+    super::print(&block(warning(&guard::kinds(&found).join(", "), &masked, hook.words())))
 }
 
 fn not_waved_through(prompt: &str) -> &str {
@@ -37,22 +35,15 @@ fn not_waved_through(prompt: &str) -> &str {
         .unwrap_or(prompt)
 }
 
-fn warning(kinds: &str, masked: String, language: Language) -> String {
-    let saved = (masked.len() > SHOWN_BYTES).then(|| attachments::save_text("prompt.txt", &masked));
-    let copy = match (saved.flatten(), language) {
-        (Some(path), Language::En) => format!("Or send the masked copy in {path}"),
-        (Some(path), Language::Zh) => format!("也可以发送遮盖后的副本：{path}"),
-        (None, Language::En) => format!("Or send this masked copy:\n\n{masked}"),
-        (None, Language::Zh) => format!("也可以发送这份遮盖后的副本：\n\n{masked}"),
+fn warning(kinds: &str, masked: &str, words: &Words) -> String {
+    let file = if masked.len() > SHOWN_BYTES {
+        attachments::save_text("prompt.txt", masked)
+    } else {
+        None
     };
-    match language {
-        Language::En => format!(
-            "askback stopped this prompt, as it seems to hold a secret ({kinds}).\n\
-             To send it anyway, add {SEND_ANYWAY} at its end. {copy}"
-        ),
-        Language::Zh => format!(
-            "askback 拦下了这条提示词，其中似乎含有密钥（{kinds}）。\n\
-             如需原样发送，请在末尾加上 {SEND_ANYWAY}。{copy}"
-        ),
-    }
+    let alternative = match file {
+        Some(path) => (words.send_masked_file)(&path),
+        None => format!("{}\n\n{masked}", words.send_masked_copy),
+    };
+    (words.prompt_stopped)(kinds, SEND_ANYWAY, &alternative)
 }

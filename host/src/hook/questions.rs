@@ -80,7 +80,9 @@ fn answered(
         let mut parts = vec![labels.join(", "), answer.note(at).to_owned()];
         parts.retain(|part| !part.is_empty());
         let is_answered = !parts.is_empty() || wordings.len() == 1;
-        parts.extend(Some(general).filter(|general| !general.is_empty()));
+        if !general.is_empty() {
+            parts.push(general);
+        }
         if is_answered && !parts.is_empty() {
             answers.insert(wording.clone(), parts.remove(0).into());
         }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
+use askback_clients::LONGEST_WAIT;
+
 use super::Hook;
-use crate::question::LONGEST_WAIT;
 use crate::system;
 use crate::token::{Token, digest};
 
@@ -59,7 +60,9 @@ impl Wait {
 
 impl Drop for Wait {
     fn drop(&mut self) {
-        if let Some(file) = self.file.as_ref().filter(|_| !self.is_replaced()) {
+        if let Some(file) = &self.file
+            && !self.is_replaced()
+        {
             _ = fs::remove_file(file);
         }
     }
@@ -78,7 +81,10 @@ fn prepare(folder: &Path) -> io::Result<()> {
 }
 
 fn file(hook: &Hook, subject: &str) -> Option<PathBuf> {
-    let session = Some(hook.text("/session_id")).filter(|session| !session.is_empty())?;
+    let session = hook.text("/session_id");
+    if session.is_empty() {
+        return None;
+    }
     let name = digest([hook.client.id, session, subject]);
     Some(system::state_folder()?.join("hooks").join(name))
 }

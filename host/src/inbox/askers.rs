@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use askback_clients::LONGEST_WAIT;
 use askback_wire::{Delivery, Ending, Preferences, QuestionId, ToPage};
 
 use super::entry::{Entry, Reach, State};
-use super::{Asker, Connection, Effect, Inbox, Visit};
+use super::{Asker, ConnectionId, Effect, Inbox, Visit};
 use crate::link::{CLOCK_SLACK, Ticket, ToAsker};
-use crate::question::{self, LONGEST_WAIT};
+use crate::question;
 use crate::store::{Change, Subject};
 
 /// For all askers together, each of which allows itself 101 open questions.
@@ -20,7 +21,8 @@ impl Inbox {
         if let Some(entry) = self.entry_mut(&subject.id) {
             // An asker asks again only if it has heard no ending, so one that was lost doesn't count.
             let is_back = entry.asker.connection != asker.connection;
-            (entry.asker, entry.told_deadline) = (asker, None);
+            entry.asker = asker;
+            entry.told_deadline = None;
             if is_back && !entry.is_open() {
                 entry.state = State::Queued;
             }
@@ -30,9 +32,8 @@ impl Inbox {
         let bytes: usize = live().map(|entry| entry.subject.question.request.bytes()).sum();
         if live().count() >= MOST_QUESTIONS || bytes > MOST_BYTES {
             let ending = question::Ending::Failed("the user's inbox is full.".to_owned());
-            return self
-                .effects
-                .push(Effect::Tell(asker.connection, ToAsker::Ended { ticket, ending }));
+            self.effects.push(Effect::Tell(asker.connection, ToAsker::Ended { ticket, ending }));
+            return;
         }
         let twin = self.twin_number(&asker, &subject);
         self.effects.push(Effect::FindTitle(subject.clone()));
@@ -114,13 +115,13 @@ impl Inbox {
         self.push_to_all(&refusal);
     }
 
-    pub(super) fn visited(&mut self, connection: Connection, defaults: Preferences) {
+    pub(super) fn visited(&mut self, connection: ConnectionId, defaults: Preferences) {
         self.defaults = defaults;
         self.visits.push(Visit { connection, reach: Reach::Unsought });
         self.push_to_all(&ToPage::Visited);
     }
 
-    pub(super) fn asker_left(&mut self, connection: Connection) {
+    pub(super) fn asker_left(&mut self, connection: ConnectionId) {
         self.visits.retain(|visit| visit.connection != connection);
         for id in self.ids(|entry| entry.asker.connection == connection) {
             // On this machine a connection breaks only with its process.

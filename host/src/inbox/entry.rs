@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use askback_clients::LONGEST_WAIT;
 use askback_wire::limits::EXTRA_MINUTES;
 use askback_wire::{Delivery, Ending};
 use tokio::time::Instant;
 
 use super::event::Asker;
 use crate::link::Ticket;
-use crate::question::LONGEST_WAIT;
 use crate::store::Subject;
 
 /// How long a send and its files may take to reach the asker.

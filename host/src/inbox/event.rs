@@ -10,11 +10,11 @@ use crate::store::{Change, Subject};
 use crate::token::Token;
 
 /// Numbers an asker's or a page's connection.
-pub type Connection = u64;
+pub type ConnectionId = u64;
 
 #[derive(Clone)]
 pub struct Asker {
-    pub connection: Connection,
+    pub connection: ConnectionId,
     /// The same on each of its connections.
     pub key: String,
     /// It came through the socket for others, and gets no link.
@@ -42,10 +42,10 @@ pub enum Event {
         reason: String,
     },
     Visited {
-        connection: Connection,
+        connection: ConnectionId,
         defaults: Preferences,
     },
-    AskerLeft(Connection),
+    AskerLeft(ConnectionId),
 
     /// If the link is good, `token` names a window from now on.
     LinkFollowed {
@@ -63,13 +63,13 @@ pub enum Event {
     },
     PageConnected {
         token: String,
-        connection: Connection,
+        connection: ConnectionId,
         name: String,
     },
-    PageSaid(Connection, FromPage),
+    PageSaid(ConnectionId, FromPage),
     /// A connection that merely breaks says nothing of its window: the machine may be asleep.
     PageLeft {
-        connection: Connection,
+        connection: ConnectionId,
         said_goodbye: bool,
     },
 
@@ -87,14 +87,14 @@ pub enum Event {
 }
 
 pub enum Effect {
-    Tell(Connection, ToAsker),
-    Push(Connection, ToPage),
+    Tell(ConnectionId, ToAsker),
+    Push(ConnectionId, ToPage),
     /// Pushes what the store has for this question.
-    PushKept(Connection, QuestionId),
+    PushKept(ConnectionId, QuestionId),
     /// Pushes that the edits up to this number are stored, once they are.
-    PushStored(Connection, u32),
+    PushStored(ConnectionId, u32),
     /// The connection's window is no longer admitted.
-    Drop(Connection),
+    Drop(ConnectionId),
     Store(Change),
     FindTitle(Subject),
     Launch {

@@ -21,7 +21,7 @@ use tokio::time::Instant;
 
 pub use self::entry::Entry;
 use self::entry::{Reach, State};
-pub use self::event::{Asker, Connection, Effect, Event};
+pub use self::event::{Asker, ConnectionId, Effect, Event};
 pub use self::seeking::Opener;
 use self::windows::Windows;
 use crate::link::ToAsker;
@@ -52,7 +52,7 @@ pub struct Inbox {
 }
 
 struct Visit {
-    connection: Connection,
+    connection: ConnectionId,
     reach: Reach,
 }
 
@@ -127,7 +127,7 @@ impl Inbox {
     }
 
     /// The connection over which an open question's asker can be reached.
-    pub fn connection_of(&self, id: &str) -> Option<Connection> {
+    pub fn connection_of(&self, id: &str) -> Option<ConnectionId> {
         self.entry(id).filter(|entry| entry.is_open()).map(|entry| entry.asker.connection)
     }
 
@@ -157,8 +157,9 @@ impl Inbox {
         entry.state = State::Ended(ending);
         let (connection, ticket) = (entry.asker.connection, entry.ticket.clone());
         let ended = Change::Ended { subject: entry.subject.clone(), ending: past };
-        self.effects
-            .extend(told.map(|ending| Effect::Tell(connection, ToAsker::Ended { ticket, ending })));
+        if let Some(ending) = told {
+            self.effects.push(Effect::Tell(connection, ToAsker::Ended { ticket, ending }));
+        }
         self.effects.push(Effect::Store(ended));
     }
 

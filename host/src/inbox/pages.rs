@@ -7,7 +7,7 @@ use askback_wire::{Delivery, Draft, Ending, FromPage, QuestionId, Submission, To
 
 use super::entry::{Answered, Entry, State};
 use super::windows::{LOAD_LIMIT, Page};
-use super::{Connection, Effect, Inbox};
+use super::{ConnectionId, Effect, Inbox};
 use crate::link::ToAsker;
 use crate::question::{self, Answer};
 use crate::store::Change;
@@ -29,20 +29,21 @@ impl Inbox {
         window.showing = first;
         // In a reload this comes before the old page says that it leaves.
         if is_window {
-            (window.loads_by, window.closes_at) = (Some(self.now + LOAD_LIMIT), None);
+            window.loads_by = Some(self.now + LOAD_LIMIT);
+            window.closes_at = None;
         } else if !window.was_ready {
             window.loads_by = None;
         }
         self.reached();
     }
 
-    pub(super) fn page_connected(&mut self, token: &str, connection: Connection, name: String) {
+    pub(super) fn page_connected(&mut self, token: &str, connection: ConnectionId, name: String) {
         if !self.windows.connect(token, Page { connection, name, stays: true }) {
             self.effects.push(Effect::Drop(connection));
         }
     }
 
-    pub(super) fn page_left(&mut self, connection: Connection, said_goodbye: bool) {
+    pub(super) fn page_left(&mut self, connection: ConnectionId, said_goodbye: bool) {
         let open = self.ids(Entry::is_open);
         let Some(window) = self.windows.of_page(connection) else { return };
         window.pages.retain(|page| page.connection != connection);
@@ -56,7 +57,7 @@ impl Inbox {
         }
     }
 
-    pub(super) fn page_said(&mut self, connection: Connection, message: FromPage) {
+    pub(super) fn page_said(&mut self, connection: ConnectionId, message: FromPage) {
         let now = self.now;
         let Some(page) = self.windows.page(connection) else { return };
         let name = page.name.clone();
@@ -86,11 +87,12 @@ impl Inbox {
         }
     }
 
-    fn showing(&mut self, connection: Connection, id: Option<QuestionId>) {
+    fn showing(&mut self, connection: ConnectionId, id: Option<QuestionId>) {
         let open = self.ids(Entry::is_open);
         if let Some(window) = self.windows.of_page(connection).filter(|it| it.showing != id) {
             let has_replaced = window.showing.is_some() && !window.shows_any(&open);
-            (window.showing, window.replaced_at) = (id.clone(), has_replaced.then_some(self.now));
+            window.showing = id.clone();
+            window.replaced_at = has_replaced.then_some(self.now);
         }
         if let Some(id) = id {
             self.start(&id);

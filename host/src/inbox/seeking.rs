@@ -104,7 +104,9 @@ impl Inbox {
     }
 
     fn seek_again(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.set_reach(Reach::Unsought));
+        for entry in &mut self.entries {
+            entry.set_reach(Reach::Unsought);
+        }
     }
 
     pub(super) fn launch_failed(&mut self, link: &Token, cause: &str) {
@@ -130,9 +132,12 @@ impl Inbox {
     pub(super) fn time_out(&mut self, id: &str) {
         let is_unseen =
             |entry: &Entry| entry.reach() == Some(Reach::Sought) && !entry.has_address();
-        match self.windows.launched_at().filter(|_| self.entry(id).is_some_and(is_unseen)) {
-            Some(at) => self.end(id, Ending::Failed, &self.not_opened(self.now - at)),
-            None => self.end(id, Ending::TimedOut, ""),
+        if let Some(at) = self.windows.launched_at()
+            && self.entry(id).is_some_and(is_unseen)
+        {
+            self.end(id, Ending::Failed, &self.not_opened(self.now - at));
+        } else {
+            self.end(id, Ending::TimedOut, "");
         }
     }
 
@@ -167,10 +172,10 @@ impl Inbox {
         let is_last = self.windows.pages().next().is_none();
         let shown = window.showing.filter(|id| is_last || !self.windows.is_showing(id));
         if let Some(id) = shown.filter(|id| self.entry(id).is_some_and(|entry| entry.sends == 0)) {
-            match window.was_ready {
-                true => self.end(&id, Ending::WindowClosed, ""),
-                false if is_last => self.end(&id, Ending::Failed, NEVER_READY),
-                false => {}
+            if window.was_ready {
+                self.end(&id, Ending::WindowClosed, "");
+            } else if is_last {
+                self.end(&id, Ending::Failed, NEVER_READY);
             }
         }
         if is_last {

@@ -9,13 +9,13 @@ use crate::question::{Answer, Question};
 use crate::store::Subject;
 
 pub const TIMEOUT: Duration = Duration::from_secs(100);
-const PAGE: Connection = 900;
+const PAGE: ConnectionId = 900;
 
 pub fn opener() -> Opener {
     Opener { address: String::new(), browser: Some("browser".to_owned()), is_chosen: false }
 }
 
-pub fn subject(id: &str) -> Subject {
+fn subject(id: &str) -> Subject {
     Subject::new(id.to_owned(), Question { timeout: TIMEOUT, ..Question::default() }.into())
 }
 

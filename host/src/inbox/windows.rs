@@ -5,7 +5,7 @@ use std::time::Duration;
 use askback_wire::QuestionId;
 use tokio::time::Instant;
 
-use super::event::Connection;
+use super::event::ConnectionId;
 use crate::token::Token;
 
 /// How long a launched browser may take to follow its link.
@@ -42,7 +42,7 @@ pub struct Window {
 }
 
 pub(super) struct Page {
-    pub connection: Connection,
+    pub connection: ConnectionId,
     pub name: String,
     pub stays: bool,
 }
@@ -86,11 +86,11 @@ impl Windows {
         self.all.iter_mut().find(|window| window.token.is(token))
     }
 
-    pub(super) fn of_page(&mut self, connection: Connection) -> Option<&mut Window> {
+    pub(super) fn of_page(&mut self, connection: ConnectionId) -> Option<&mut Window> {
         self.all.iter_mut().find(|window| window.pages.iter().any(|it| it.connection == connection))
     }
 
-    pub(super) fn page(&mut self, connection: Connection) -> Option<&mut Page> {
+    pub(super) fn page(&mut self, connection: ConnectionId) -> Option<&mut Page> {
         self.of_page(connection)?.pages.iter_mut().find(|page| page.connection == connection)
     }
 
@@ -126,7 +126,8 @@ impl Windows {
     /// first loses its window too. That window is returned.
     pub(super) fn follow(&mut self, link: &str, token: Token, now: Instant) -> Option<Window> {
         let Some(position) = self.links.iter().position(|it| it.token.is(link)) else {
-            return Some(self.all.remove(self.opened_by(link)?));
+            let first_follower = self.opened_by(link)?;
+            return Some(self.all.remove(first_follower));
         };
         let link = self.links.remove(position);
         let (exposed_link, showing) = match link.kind {
@@ -151,7 +152,9 @@ impl Windows {
     pub(super) fn connect(&mut self, token: &str, page: Page) -> bool {
         let Some(window) = self.get_mut(token) else { return false };
         window.pages.push(page);
-        (window.was_ready, window.loads_by, window.closes_at) = (true, None, None);
+        window.was_ready = true;
+        window.loads_by = None;
+        window.closes_at = None;
         // The person is here now, so the tokens of lost windows should be worth nothing.
         self.all.retain(|window| !(window.was_ready && window.is_lost()));
         self.links.retain(|link| !matches!(link.kind, LinkKind::Resume));
@@ -164,7 +167,11 @@ impl Windows {
         if self.all.iter().any(|window| !window.is_lost()) {
             return true;
         }
-        self.resume_secret().is_some() && now < *self.returns_by.get_or_insert(now + RETURN_LIMIT)
+        if self.resume_secret().is_none() {
+            return false;
+        }
+        let returns_by = *self.returns_by.get_or_insert(now + RETURN_LIMIT);
+        now < returns_by
     }
 
     pub(super) fn print_link(&mut self, question: Option<QuestionId>) -> Token {

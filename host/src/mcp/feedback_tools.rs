@@ -90,22 +90,27 @@ pub async fn call(
     let asker = &server.asker;
     let filled_form = form::Filled::in_call(&params);
     let arguments = params.arguments.unwrap_or_default();
-    let wanted = match &*params.name {
-        AWAIT_TOOL => resume(asker, &arguments).map(|call| (call.question(), Some(call))),
-        _ => question(asker, arguments, caller).map(|question| (Arc::new(question), None)),
-    };
-    let (question, call) = match wanted {
-        Ok(wanted) => wanted,
-        Err(report) => return result(report).into(),
+    let (question, resumed) = if params.name == AWAIT_TOOL {
+        match resume(asker, &arguments) {
+            Ok(call) => (call.question(), Some(call)),
+            Err(refusal) => return result(refusal).into(),
+        }
+    } else {
+        match question(asker, arguments, caller) {
+            Ok(question) => (Arc::new(question), None),
+            Err(refusal) => return result(refusal).into(),
+        }
     };
     let ended = |ending: &Ending| ended(ending, &question.request, caller.reader);
     if let Some(filled) = filled_form {
         return ended(&filled.ending(question.clone(), &caller.reader.habits).await);
     }
-    let ask = || asker.ask(question.clone(), form::as_request(caller, context));
-    let call = match call.map_or_else(ask, Ok) {
-        Ok(call) => call,
-        Err(full) => return result(Report::failed(&full.to_string())).into(),
+    let call = match resumed {
+        Some(call) => call,
+        None => match asker.ask(question.clone(), form::as_request(caller, context)) {
+            Ok(call) => call,
+            Err(full) => return result(Report::failed(&full.to_string())).into(),
+        },
     };
 
     let ending = tokio::select! {
@@ -160,9 +165,11 @@ async fn report_progress(call: &Call, context: &Context) -> Infallible {
 }
 
 fn ended(ending: &Ending, request: &Request, reader: Reader) -> CallToolResponse {
-    let save = |text: &str| attachments::save_text("reply.txt", text);
-    let mut result = result(Report::ended(ending, &request.questions, reader, save));
-    if let Some(answer) = ending.answer().filter(|_| reader.takes_pictures()) {
+    let mut result =
+        result(Report::ended(ending, &request.questions, reader, attachments::save_reply));
+    if let Some(answer) = ending.answer()
+        && reader.takes_pictures()
+    {
         let blocks =
             answer.pictures.iter().map(|it| ContentBlock::image(&it.base64, &it.mime_type));
         result.content.extend(blocks);

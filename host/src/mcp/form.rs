@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use askback_clients::Habits;
-use askback_wire::{Choice, ChoiceQuestion, Language, SecretPolicy};
+use askback_wire::{Choice, ChoiceQuestion, SecretPolicy};
 use rmcp::model::{
     CallToolRequestParams, CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult,
     ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion, RequestId,
@@ -23,6 +23,7 @@ use super::{Context, form_limits};
 use crate::asker::Form;
 use crate::question::{Ending, Question};
 use crate::reply::{self, Reply};
+use crate::words::Words;
 use crate::{preferences, sandbox};
 
 const FORM: &str = "feedback";
@@ -161,23 +162,16 @@ fn box_field(question: usize, option: usize) -> String {
 }
 
 async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitRequest {
-    let (request, language) = (&question.request, preferences::language(question.defaults));
-    let (reply, choose, other, mask) = match language {
-        Language::En => (
-            "Your reply",
-            "Your choice",
-            "Other, or a note",
-            "Mask passwords and keys in the reply",
-        ),
-        Language::Zh => ("你的回复", "你的选择", "其他，或备注", "遮盖回复中的密码和密钥"),
-    };
+    let request = &question.request;
+    let words = Words::of(preferences::language(question.defaults));
     let text = sandbox::plain(request.message.clone()).await;
     let mut message = text.trim_end().to_owned();
     let questions = request.visible_questions();
     let mut fields = Map::new();
-    fields.insert(REPLY.to_owned(), json!({"type": "string", "title": reply}));
+    fields.insert(REPLY.to_owned(), json!({"type": "string", "title": words.your_reply}));
     for (index, question) in questions.iter().enumerate() {
-        let title = if question.question.is_empty() { choose } else { &question.question };
+        let title =
+            if question.question.is_empty() { words.your_choice } else { &question.question };
         if question.options.is_empty() {
             // A client may clip a field's title.
             message = format!("{}\n\n{title}", message.trim_end());
@@ -186,15 +180,20 @@ async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitR
         }
         fields.extend(choice_fields(index, question, title, has_lists));
         if question.takes_note() {
-            let schema = json!({"type": "string", "title": other, "description": title});
+            let schema =
+                json!({"type": "string", "title": words.other_field, "description": title});
             fields.insert(note_field(index), schema);
         }
     }
-    if let Some(view) = habits.form.filter(|view| form_limits::cut_off(view, &message, &questions))
+    if let Some(view) = habits.form
+        && form_limits::cut_off(&view, &message, &questions)
     {
-        message = form_limits::warning(&view, &text, &questions, language) + &message;
+        message = form_limits::warning(&view, &text, &questions, words) + &message;
     }
-    fields.insert(MASK.to_owned(), json!({"type": "boolean", "title": mask, "default": true}));
+    fields.insert(
+        MASK.to_owned(),
+        json!({"type": "boolean", "title": words.mask_field, "default": true}),
+    );
     let schema = json!({"type": "object", "properties": fields});
     let params = json!({"mode": "form", "message": message, "requestedSchema": schema});
     ElicitRequest::new(serde_json::from_value(params).expect("the form is well formed"))

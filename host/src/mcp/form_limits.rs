@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use askback_clients::FormView;
-use askback_wire::{Choice, ChoiceQuestion, Language};
+use askback_wire::{Choice, ChoiceQuestion};
 
+use crate::words::Words;
 use crate::{attachments, native};
 
 pub fn cut_off(view: &FormView, message: &str, questions: &[ChoiceQuestion]) -> bool {
@@ -30,22 +31,13 @@ fn width(text: &str) -> usize {
 }
 
 /// Two lines to lead the form with: that it is cut off, and a file that holds all of it.
-pub fn warning(
-    view: &FormView,
-    text: &str,
-    questions: &[ChoiceQuestion],
-    language: Language,
-) -> String {
+pub fn warning(view: &FormView, text: &str, questions: &[ChoiceQuestion], words: &Words) -> String {
     let saved = attachments::save_text("ask.txt", &native::reading(text, questions));
-    match (saved.map(|path| shortened(path, view.columns)), language) {
-        (Some(path), Language::En) => {
-            format!("This form may cut the message off. Before you answer, read all of it in:\n{path}\n\n")
+    match saved {
+        Some(path) => {
+            format!("{}\n{}\n\n", words.form_cut_read_file, shortened(path, view.columns))
         }
-        (Some(path), Language::Zh) => format!("此表单可能显示不全。回答前，请先阅读完整消息：\n{path}\n\n"),
-        (None, Language::En) => {
-            "This form may cut the message off. To read all of it, decline,\nand ask the agent to print it.\n\n".to_owned()
-        }
-        (None, Language::Zh) => "此表单可能显示不全。如需阅读全文，请先拒绝，\n再让智能体输出完整消息。\n\n".to_owned(),
+        None => format!("{}\n\n", words.form_cut_decline),
     }
 }
 

@@ -36,9 +36,10 @@ pub fn read(
             Ok(message) => return Some(Ok(message)),
             Err(error) => {
                 id.feed(&line);
-                match error.is_data() {
-                    true => ErrorData::invalid_request("This is not a valid MCP message.", None),
-                    false => ErrorData::parse_error("The line is not valid JSON.", None),
+                if error.is_data() {
+                    ErrorData::invalid_request("This is not a valid MCP message.", None)
+                } else {
+                    ErrorData::parse_error("The line is not valid JSON.", None)
                 }
             }
         }

@@ -108,7 +108,9 @@ impl ServerHandler for Server {
             tools.extend(cleaner_tools::tools());
         }
         if !caller.reader.habits.takes_object {
-            tools.iter_mut().for_each(|tool| tool.output_schema = None);
+            for tool in &mut tools {
+                tool.output_schema = None;
+            }
         }
         Ok(ListToolsResult::with_all_items(tools))
     }

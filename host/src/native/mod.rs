@@ -2,8 +2,8 @@
 //! PowerShell. The agent's and the person's words travel only through pipes.
 
 mod escape;
+mod layout;
 mod script;
-mod words;
 mod zenity;
 
 use std::fmt;
@@ -16,9 +16,10 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Child;
 use tokio::time::Instant;
 
-use self::words::Words;
-pub use self::words::reading;
+pub use self::layout::reading;
+use crate::guard;
 use crate::system::{Session, System, process};
+use crate::words::Words;
 
 pub struct Prompt<'a> {
     pub title: &'a str,
@@ -37,8 +38,7 @@ pub enum Button {
     /// Or whichever button leads on to it.
     Send,
     Cancel,
-    /// Its time ran out.
-    None,
+    TimedOut,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -92,9 +92,10 @@ impl Native {
             }
         };
         // This is also the watchdog: a dialog that is stuck is killed by being dropped.
-        let button =
-            tokio::time::timeout_at(prompt.deadline, dialog).await.unwrap_or(Ok(Button::None))?;
-        if button == Button::None {
+        let button = tokio::time::timeout_at(prompt.deadline, dialog)
+            .await
+            .unwrap_or(Ok(Button::TimedOut))?;
+        if button == Button::TimedOut {
             tokio::time::sleep_until(prompt.deadline).await;
         }
         Ok(button)
@@ -107,10 +108,7 @@ impl Native {
         language: Language,
     ) -> Result<SecretPolicy, NativeError> {
         let words = Words::of(language);
-        let mut kinds = Vec::from_iter(found.iter().map(|secret| secret.kind.as_str()));
-        kinds.sort_unstable();
-        kinds.dedup();
-        let warning = format!("{}\n\n{}", words.secrets_found, kinds.join("\n"));
+        let warning = format!("{}\n\n{}", words.secrets_found, guard::kinds(found).join("\n"));
         match self.session.system {
             System::Linux | System::Wsl => zenity::confirm_secrets(self, &warning, language).await,
             System::MacOs | System::Windows => script::confirm_secrets(self, &warning, words).await,
@@ -158,14 +156,6 @@ fn failed(output: &Output) -> NativeError {
 fn seconds_until(deadline: Instant) -> u64 {
     const MARGIN: Duration = Duration::from_millis(700);
     deadline.saturating_duration_since(Instant::now() + MARGIN).as_secs().max(1)
-}
-
-/// Keeps the positions that exist, once each and in order. `None` if a dialog made one up.
-fn checked_selection(question: &ChoiceQuestion, mut picked: Vec<usize>) -> Option<Vec<usize>> {
-    picked.sort_unstable();
-    picked.dedup();
-    let exist = picked.iter().all(|&position| position < question.options.len());
-    (exist && (question.multiple || picked.len() <= 1)).then_some(picked)
 }
 
 #[cfg(test)]

@@ -3,13 +3,16 @@
 
 use std::process::Output;
 
+use askback_clients::LONGEST_WAIT;
 use askback_wire::SecretPolicy;
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
-use super::words::{self, Words};
-use super::{Button, Draft, Invocation, Native, NativeError, Prompt, checked_selection, failed};
+use super::layout;
+use super::{Button, Draft, Invocation, Native, NativeError, Prompt, failed};
+use crate::question::checked_selection;
 use crate::system::System;
+use crate::words::Words;
 
 const APPKIT: &str = include_str!("dialog.js");
 const WINFORMS: &str = include_str!("dialog.ps1");
@@ -62,9 +65,9 @@ pub async fn ask(
 ) -> Result<Button, NativeError> {
     let form = form(prompt, draft, super::seconds_until(prompt.deadline));
     let outcome = outcome(&native.run(invocation(native.session.system, &form)).await?)?;
-    let ending;
-    (ending, *draft) = answer(prompt, outcome).ok_or_else(unreadable)?;
-    Ok(ending)
+    let (button, edited) = answer(prompt, outcome).ok_or_else(unreadable)?;
+    *draft = edited;
+    Ok(button)
 }
 
 pub async fn confirm_secrets(
@@ -72,14 +75,13 @@ pub async fn confirm_secrets(
     warning: &str,
     words: &Words,
 ) -> Result<SecretPolicy, NativeError> {
-    const LONGEST_WAIT: u64 = 86_400;
     let form = Form {
         title: words.secrets_title.into(),
         text: warning.into(),
         questions: Vec::new(),
         reply: None,
         buttons: vec![words.mask, words.keep, words.back],
-        seconds: LONGEST_WAIT,
+        seconds: LONGEST_WAIT.as_secs(),
     };
     Ok(match outcome(&native.run(invocation(native.session.system, &form)).await?)?.button {
         Some(0) => SecretPolicy::Mask,
@@ -92,8 +94,8 @@ fn form<'a>(prompt: &Prompt<'_>, draft: &'a Draft, seconds: u64) -> Form<'a> {
     let words = Words::of(prompt.language);
     let questions = prompt.questions.iter().zip(&draft.selected).enumerate();
     let questions = questions.map(|(index, (it, selected))| Question {
-        label: words::one_line(&it.question),
-        options: it.options.iter().map(words::option).collect(),
+        label: layout::one_line(&it.question),
+        options: it.options.iter().map(layout::option).collect(),
         multiple: it.multiple,
         selected: selected.clone(),
         none: words.no_choice,
@@ -103,8 +105,8 @@ fn form<'a>(prompt: &Prompt<'_>, draft: &'a Draft, seconds: u64) -> Form<'a> {
         }),
     });
     Form {
-        title: words::one_line(prompt.title),
-        text: words::reading(prompt.text, prompt.questions),
+        title: layout::one_line(prompt.title),
+        text: layout::reading(prompt.text, prompt.questions),
         questions: questions.collect(),
         reply: Some(Reply { label: words.your_reply, text: &draft.text }),
         buttons: vec![words.send, words.cancel],
@@ -134,11 +136,11 @@ fn outcome(output: &Output) -> Result<Outcome, NativeError> {
 }
 
 fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Button, Draft)> {
-    let ending = match outcome.button {
+    let button = match outcome.button {
         Some(0) => Button::Send,
         Some(1) => Button::Cancel,
         Some(_) => return None,
-        None => Button::None,
+        None => Button::TimedOut,
     };
     if [outcome.selected.len(), outcome.notes.len()] != [prompt.questions.len(); 2] {
         return None;
@@ -146,7 +148,7 @@ fn answer(prompt: &Prompt<'_>, outcome: Outcome) -> Option<(Button, Draft)> {
     let picked = prompt.questions.iter().zip(outcome.selected);
     let selected =
         picked.map(|(it, picked)| checked_selection(it, picked)).collect::<Option<_>>()?;
-    Some((ending, Draft { text: outcome.text, selected, notes: outcome.notes, ..Draft::default() }))
+    Some((button, Draft { text: outcome.text, selected, notes: outcome.notes, ..Draft::default() }))
 }
 
 fn unreadable() -> NativeError {
@@ -197,7 +199,7 @@ mod tests {
         };
         assert_eq!(read(0, &pressed("0")), Some((Button::Send, draft.clone())));
         assert_eq!(read(0, &pressed("1")).unwrap().0, Button::Cancel);
-        assert_eq!(read(0, &pressed("null")), Some((Button::None, draft)));
+        assert_eq!(read(0, &pressed("null")), Some((Button::TimedOut, draft)));
         assert_eq!(read(1, &pressed("0")), None);
         for broken in [
             "",

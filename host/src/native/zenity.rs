@@ -7,10 +7,10 @@ use std::time::Duration;
 use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
 use tokio::time::Instant;
 
-use super::words::{self, Words};
-use super::{
-    Button, Draft, Invocation, Native, NativeError, Prompt, checked_selection, escape, failed,
-};
+use super::layout;
+use super::{Button, Draft, Invocation, Native, NativeError, Prompt, escape, failed};
+use crate::question::checked_selection;
+use crate::words::Words;
 
 // zenity exits with 1 both for Cancel and for a lost display, unless it is given other codes.
 const ACCEPTED: i32 = 40;
@@ -32,7 +32,7 @@ pub async fn ask(
     draft: &mut Draft,
 ) -> Result<Button, NativeError> {
     let words = Words::of(prompt.language);
-    let reading = words::reading(prompt.text, prompt.questions);
+    let reading = layout::reading(prompt.text, prompt.questions);
     if !prompt.is_going_back {
         let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
         if button != Button::Send {
@@ -115,7 +115,7 @@ async fn write(
     }
     Ok(match button {
         Button::Send if was_escape => Button::Cancel,
-        Button::None if Instant::now() < earliest_timeout => Button::Cancel,
+        Button::TimedOut if Instant::now() < earliest_timeout => Button::Cancel,
         button => button,
     })
 }
@@ -170,7 +170,7 @@ fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
 fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
     let words = Words::of(prompt.language);
     let question = &prompt.questions[index];
-    let mut asked = words::one_line(&question.question);
+    let mut asked = layout::one_line(&question.question);
     if let Some((end, _)) = asked.char_indices().nth(LONGEST_LIST_QUESTION) {
         asked.replace_range(end.., "…");
     }
@@ -182,7 +182,7 @@ fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
         if question.multiple {
             rows += if selected.contains(&position) { "TRUE\n" } else { "FALSE\n" };
         }
-        rows += &row(&position.to_string(), &words::option(choice));
+        rows += &row(&position.to_string(), &layout::option(choice));
     }
     if question.takes_note() {
         rows += if question.multiple { "FALSE\n" } else { "" };
@@ -220,7 +220,7 @@ fn window(
     input: &str,
 ) -> Invocation {
     let labels = [
-        format!("--title={}", words::one_line(title)),
+        format!("--title={}", layout::one_line(title)),
         format!("--ok-label={accept}"),
         format!("--cancel-label={decline}"),
     ];
@@ -246,13 +246,13 @@ fn window(
 
 /// How a window ended, and what it printed.
 fn pressed(output: Output) -> Result<(Button, String), NativeError> {
-    let ending = match output.status.code() {
+    let button = match output.status.code() {
         Some(ACCEPTED) => Button::Send,
         Some(DECLINED) => Button::Cancel,
-        Some(TIMED_OUT) => Button::None,
+        Some(TIMED_OUT) => Button::TimedOut,
         _ => return Err(failed(&output)),
     };
-    Ok((ending, String::from_utf8_lossy(&output.stdout).into_owned()))
+    Ok((button, String::from_utf8_lossy(&output.stdout).into_owned()))
 }
 
 fn selection(question: &ChoiceQuestion, printed: &str) -> Option<Vec<usize>> {
@@ -270,7 +270,7 @@ mod tests {
     fn nobodys_words_are_on_a_command_line() {
         let questions = [question("<b>private</b>", &["--private", "TRUE\nprivate"], false)];
         let prompt = prompt("private", &questions);
-        let reading = words::reading(prompt.text, prompt.questions);
+        let reading = layout::reading(prompt.text, prompt.questions);
         for window in [
             message(&prompt, &reading, "Cancel"),
             list(&prompt, 0, &[]),
@@ -297,7 +297,7 @@ mod tests {
         let ending = |code| pressed(output(code, " 是\r\n\n", "cannot open display\n"));
         assert_eq!(ending(40).unwrap(), (Button::Send, " 是\r\n\n".into()));
         assert_eq!(ending(41).unwrap().0, Button::Cancel);
-        assert_eq!(ending(42).unwrap().0, Button::None);
+        assert_eq!(ending(42).unwrap().0, Button::TimedOut);
         for code in [0, 1, 5, 255] {
             assert!(ending(code).unwrap_err().to_string().contains("cannot open display"));
         }

@@ -46,8 +46,10 @@ impl Request {
         let message = text("message", message, MESSAGE_CHARS)?;
 
         let options = take_options(&mut arguments, "")?;
-        let plain = ChoiceQuestion { question: String::new(), options, multiple: false };
-        let mut questions = Vec::from_iter(Some(plain).filter(|plain| !plain.options.is_empty()));
+        let mut questions = Vec::new();
+        if !options.is_empty() {
+            questions.push(ChoiceQuestion { question: String::new(), options, multiple: false });
+        }
         let listed = list("questions", take(&mut arguments, "questions"), QUESTIONS)?;
         for (index, value) in listed.into_iter().enumerate() {
             questions.push(question(&format!("questions[{index}]"), value)?);

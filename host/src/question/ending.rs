@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use askback_wire::{ChoiceQuestion, Comment};
+use askback_wire::Comment;
 use serde::{Deserialize, Serialize};
 
 use crate::attachments::{Attachment, Picture, Upload};
@@ -53,27 +53,5 @@ impl Answer {
 
     pub fn note(&self, question: usize) -> &str {
         self.notes.get(question).map_or("", String::as_str)
-    }
-}
-
-/// A chosen option in words, which keep their meaning beside another question's options.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pick {
-    pub question: String,
-    pub label: String,
-}
-
-impl Pick {
-    pub fn all(questions: &[ChoiceQuestion], selected: &[Vec<usize>]) -> Vec<Pick> {
-        let mut picks = Vec::new();
-        for (question, positions) in questions.iter().zip(selected) {
-            for option in positions.iter().filter_map(|position| question.options.get(*position)) {
-                picks.push(Pick {
-                    question: question.question.clone(),
-                    label: option.label.clone(),
-                });
-            }
-        }
-        picks
     }
 }

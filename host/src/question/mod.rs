@@ -1,18 +1,22 @@
 //! What an agent asks, and how the asking ends.
 
 mod arguments;
+mod choices;
 mod comments;
 mod ending;
 mod origin;
 pub mod report;
+mod response;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use askback_clients::LONGEST_WAIT;
 use askback_wire::{Choice, ChoiceQuestion, Preferences};
 use serde::{Deserialize, Serialize};
 
-pub use ending::{Answer, Ending, Pick};
+pub use choices::{Pick, checked_selection};
+pub use ending::{Answer, Ending};
 pub use origin::{Origin, label};
 
 use crate::fingerprints::Fingerprints;
@@ -21,9 +25,6 @@ use crate::token::digest;
 
 /// The least that each edit leaves on a question's clock, unless its whole timeout is less.
 const TIME_AFTER_AN_EDIT: Duration = Duration::from_secs(60);
-
-/// The most that a question's clock can show.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(86_400);
 
 /// A request, with those of its asker's settings that travel with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -40,6 +40,13 @@ impl Origin {
         self.path.rsplit(['/', '\\']).filter(|part| !part.is_empty())
     }
 
+    /// The client and the project, as far as they are known, fit to be shown.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = vec![label(&self.client), self.project()];
+        names.retain(|name| !name.is_empty());
+        names
+    }
+
     /// The last part of the path, fit to be shown.
     pub fn project(&self) -> String {
         label(self.folders().next().unwrap_or(&self.path))

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use askback_clients::{LONGEST_WAIT, SHORTEST_WAIT};
 use askback_wire::{Language, Preferences, Theme};
 
 use super::sources::SetBy::User;
 use super::sources::Sources;
 use super::values::{keyword, number};
-use crate::question::LONGEST_WAIT;
 
-const SHORTEST_SECONDS: f64 = 5.0;
+const SHORTEST_SECONDS: f64 = SHORTEST_WAIT.as_secs_f64();
 const LONGEST_SECONDS: f64 = LONGEST_WAIT.as_secs_f64();
 
 #[derive(Clone, Debug)]

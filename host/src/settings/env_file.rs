@@ -5,8 +5,10 @@
 
 #[derive(Debug, Default)]
 pub struct EnvFile {
-    /// In file order.
+    /// In file order, with their names in capitals.
     pub entries: Vec<(String, String)>,
+    /// Each entry's name as it was written.
+    pub written_names: Vec<String>,
     /// The numbers of the lines that are neither an entry, a comment nor blank.
     pub bad_lines: Vec<usize>,
 }
@@ -22,6 +24,7 @@ impl EnvFile {
             if let Some((name, start)) = assignment(line) {
                 let (value, used) = value(&rest[start..]);
                 file.entries.push((name.to_ascii_uppercase(), value.to_owned()));
+                file.written_names.push(name.to_owned());
                 length = start + used;
             } else if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
                 file.bad_lines.push(number);
@@ -46,9 +49,8 @@ fn assignment(line: &str) -> Option<(&str, usize)> {
         _ => return None,
     };
     let value = tail.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
-    name.chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
-        .then_some((name, line.len() - value.len()))
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+    if is_name { Some((name, line.len() - value.len())) } else { None }
 }
 
 /// The value that opens `text`, and the length up to the next line. Quotes may span lines.

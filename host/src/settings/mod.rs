@@ -4,6 +4,7 @@ mod dialog;
 mod env_file;
 mod model;
 mod sources;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -13,8 +14,9 @@ use std::path::Path;
 use tracing::Level;
 
 pub use self::dialog::{BrowserChoice, CallLimit, DialogSettings, InboxChoice, Ui};
-pub use self::model::{Endpoint, EndpointError, ModelSettings, Origin, ReplyFormat};
+pub use self::model::{ChosenBy, Endpoint, EndpointError, ModelSettings, ReplyFormat};
 use self::sources::{SetBy, Sources};
+use self::spelling::File;
 use self::values::keyword;
 
 #[derive(Clone)]
@@ -78,7 +80,10 @@ impl Settings {
                 ("debug", Level::DEBUG),
             ]),
         );
-        let Sources { effective, warnings, .. } = sources;
+        let Sources { chosen, project, effective, mut warnings, .. } = sources;
+        let known = Vec::from_iter(effective.iter().map(|(name, _)| *name));
+        warnings.extend(spelling::warnings(&chosen, File::Chosen, &known));
+        warnings.extend(spelling::warnings(&project, File::Project, &known));
         Settings { dialog, model, tools, log_level, effective, warnings }
     }
 }

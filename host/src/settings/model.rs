@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use askback_clients::LONGEST_WAIT;
 use reqwest::Url;
 
 use super::sources::SetBy::UserOrProject;
@@ -12,7 +13,6 @@ use super::values::{BOOLEAN, boolean, number};
 const BASE: &str = "LLM_API_BASE";
 const KEY: &str = "LLM_API_KEY";
 const DEFAULT_BASE: &str = "http://localhost:1234/v1";
-const DAY_MS: f64 = 86_400_000.0;
 
 /// Has no `Debug`, because it holds keys.
 #[derive(Clone)]
@@ -28,14 +28,14 @@ pub struct ModelSettings {
     pub jitter: f64,
     pub format: ReplyFormat,
     /// Every configured key, also one that is not sent.
-    secrets: Vec<(Origin, String)>,
+    secrets: Vec<(ChosenBy, String)>,
 }
 
 #[derive(Clone)]
 pub struct Endpoint {
     /// The address of `chat/completions`.
     pub url: Url,
-    pub origin: Origin,
+    pub chosen_by: ChosenBy,
     pub is_loopback: bool,
     key: Option<String>,
 }
@@ -51,7 +51,7 @@ pub enum ReplyFormat {
 
 /// Who chose the endpoint, or a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum ChosenBy {
     Default,
     User,
     /// The `.env` in the working directory.
@@ -82,27 +82,27 @@ impl ModelSettings {
 
     /// Those that the person set. A repository has no say in what is masked in a reply.
     pub fn own_secrets(&self) -> Vec<&str> {
-        let own = self.secrets.iter().filter(|(origin, _)| *origin == Origin::User);
+        let own = self.secrets.iter().filter(|(chosen_by, _)| *chosen_by == ChosenBy::User);
         own.map(|(_, key)| key.as_str()).collect()
     }
 
     /// Whether somebody set `LLM_API_BASE` to an endpoint that may be used.
     pub fn is_configured(&self) -> bool {
-        self.endpoint.as_ref().is_ok_and(|endpoint| endpoint.origin != Origin::Default)
+        self.endpoint.as_ref().is_ok_and(|endpoint| endpoint.chosen_by != ChosenBy::Default)
     }
 
     pub(super) fn resolve(sources: &mut Sources) -> ModelSettings {
         let endpoint = Endpoint::resolve(sources);
         let mut secrets = Vec::new();
-        for (origin, file) in [
-            (Origin::User, &sources.environment),
-            (Origin::User, &sources.chosen),
-            (Origin::Project, &sources.project),
+        for (chosen_by, file) in [
+            (ChosenBy::User, &sources.environment),
+            (ChosenBy::User, &sources.chosen),
+            (ChosenBy::Project, &sources.project),
         ] {
-            secrets.extend(file.get(KEY).map(|key| (origin, key.trim().to_owned())));
+            secrets.extend(file.get(KEY).map(|key| (chosen_by, key.trim().to_owned())));
         }
-        if let Ok(Endpoint { url, origin, .. }) = &endpoint {
-            secrets.extend(url.password().map(|password| (*origin, password.to_owned())));
+        if let Ok(Endpoint { url, chosen_by, .. }) = &endpoint {
+            secrets.extend(url.password().map(|password| (*chosen_by, password.to_owned())));
         }
         ModelSettings {
             secrets,
@@ -133,22 +133,22 @@ impl ModelSettings {
 impl Endpoint {
     /// The key to send, given the one that came with the call.
     pub fn key<'a>(&'a self, of_call: Option<&'a str>) -> Option<&'a str> {
-        of_call.filter(|_| self.origin != Origin::Project).or(self.key.as_deref())
+        of_call.filter(|_| self.chosen_by != ChosenBy::Project).or(self.key.as_deref())
     }
 
     fn resolve(sources: &mut Sources) -> Result<Endpoint, EndpointError> {
-        let (origin, base) = match (sources.user(BASE), sources.project(BASE)) {
-            (Some(base), _) => (Origin::User, base),
-            (None, Some(base)) => (Origin::Project, base),
-            (None, None) => (Origin::Default, DEFAULT_BASE.to_owned()),
+        let (chosen_by, base) = match (sources.user(BASE), sources.project(BASE)) {
+            (Some(base), _) => (ChosenBy::User, base),
+            (None, Some(base)) => (ChosenBy::Project, base),
+            (None, None) => (ChosenBy::Default, DEFAULT_BASE.to_owned()),
         };
         let base = Url::parse(&base).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let is_loopback = base.as_ref().is_some_and(is_loopback);
         let shown = base.as_ref().map(|url| url.origin().ascii_serialization() + url.path());
         sources.show(BASE, shown.as_deref().unwrap_or("not a URL"));
 
-        let key = match origin {
-            Origin::Project => sources.project(KEY),
+        let key = match chosen_by {
+            ChosenBy::Project => sources.project(KEY),
             _ => sources.user(KEY).or_else(|| sources.project(KEY).filter(|_| is_loopback)),
         };
         let withheld = key.is_none() && sources.text((KEY, UserOrProject)).is_some();
@@ -163,11 +163,11 @@ impl Endpoint {
         let local_only = local_only(sources);
         let endpoint = match base {
             None => Err(EndpointError::NotAUrl),
-            Some(_) if !is_loopback && origin == Origin::Project => {
+            Some(_) if !is_loopback && chosen_by == ChosenBy::Project => {
                 Err(EndpointError::RemoteInProject)
             }
             Some(_) if !is_loopback && local_only => Err(EndpointError::NotLocal),
-            Some(base) => Ok(Endpoint { url: completions_url(base), origin, is_loopback, key }),
+            Some(base) => Ok(Endpoint { url: completions_url(base), chosen_by, is_loopback, key }),
         };
         endpoint.inspect_err(|error| sources.warn(format!("{error} Cleaner calls will fail.")))
     }
@@ -207,7 +207,7 @@ fn completions_url(mut base: Url) -> Url {
 fn milliseconds(sources: &mut Sources, name: &'static str, default: &str, least: f64) -> Duration {
     let expected = format!("milliseconds, {least} or more");
     let value = sources.get((name, UserOrProject), default, &expected, number(least..=f64::MAX));
-    Duration::from_secs_f64(value.min(DAY_MS) / 1000.0)
+    Duration::from_secs_f64((value / 1000.0).min(LONGEST_WAIT.as_secs_f64()))
 }
 
 fn retries(sources: &mut Sources, name: &'static str) -> u32 {

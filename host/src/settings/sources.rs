@@ -45,11 +45,13 @@ impl Sources {
         }
         // Opening a named pipe would block, and a folder of that name is a Python environment.
         if let Some(metadata) = std::fs::metadata(".env").ok().filter(|found| found.is_file()) {
-            let small = metadata.len() <= MAX_PROJECT_FILE_BYTES;
-            match small.then(|| input::read(Some(Path::new(".env")))) {
-                Some(Ok(text)) => sources.project = EnvFile::parse(&text),
-                Some(Err(error)) => sources.warn(format!("Skipped .env: {error:#}.")),
-                None => sources.warn("Skipped .env: it is larger than 1 MiB.".to_owned()),
+            if metadata.len() > MAX_PROJECT_FILE_BYTES {
+                sources.warn("Skipped .env: it is larger than 1 MiB.".to_owned());
+            } else {
+                match input::read(Some(Path::new(".env"))) {
+                    Ok(text) => sources.project = EnvFile::parse(&text),
+                    Err(error) => sources.warn(format!("Skipped .env: {error:#}.")),
+                }
             }
         }
         Ok(sources)

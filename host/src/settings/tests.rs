@@ -55,6 +55,46 @@ fn the_timeout_is_clamped_and_milliseconds_are_noticed() {
 }
 
 #[test]
+fn a_misspelt_name_draws_a_warning_with_the_nearest_real_one() {
+    let check = |chosen: &str, project: &str, real: &str| {
+        let settings = load("", chosen, project);
+        let [warning] = settings.warnings() else { panic!("{chosen}{project}") };
+        assert!(warning[..warning.len() - 1].ends_with(real), "{warning}");
+        assert!(!warning.contains("wombat"), "{warning}");
+    };
+    for (written, real) in [
+        ("FEDBACK_TIMEOUT", "FEEDBACK_TIMEOUT"),
+        ("FEEDBACK_LANG", "FEEDBACK_LANGUAGE"),
+        ("LLM_TIMEOUT", "LLM_TIMEOUT_MS"),
+        ("llm-api-key", "LLM_API_KEY"),
+        ("llm_model", "LLM_MODEL"),
+    ] {
+        check(&format!("{written}=wombat\n").repeat(2), "", real);
+    }
+    for written in ["LLM_MODLE", "LLM_MDEL", "llm_model"] {
+        check("", &format!("{written}=wombat"), "LLM_MODEL");
+    }
+    assert_eq!(load("", "llm_model=mine", "").model.name, "mine");
+}
+
+#[test]
+fn other_programs_names_draw_no_warning() {
+    let file =
+        |names: &str| String::from_iter(names.split(' ').map(|name| format!("{name}=info\n")));
+    let unlike = file("DATABASE_URL port OPENAI_API_KEY LLM_PROVIDER FEEDBACK_EMAIL LOG_FILE");
+    assert_eq!(load("", &unlike, &unlike).warnings(), [""; 0]);
+    let alike =
+        file("VLLM_MODEL GLM_API_KEY LLM_MODE LLM_API_KEY2 FEEDBACK_URI LOGLEVEL log_level");
+    assert_eq!(load(&alike, "", &alike).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_project_cannot_flood_the_log() {
+    let slips = String::from_iter(('A'..='Z').map(|letter| format!("LLM_MOD{letter}EL=x\n")));
+    assert_eq!(load("", "", &slips).warnings().len(), 10);
+}
+
+#[test]
 fn the_more_trusted_place_wins() {
     let name = |real, chosen| load(real, chosen, "LLM_MODEL=project").model.name;
     assert_eq!(name("LLM_MODEL=real", "LLM_MODEL=chosen"), "real");

@@ -137,7 +137,9 @@ pub(super) fn moved(
         }
     }
     if !lines.is_empty() {
-        lines.extend(Some(draft.text).filter(|text| !text.is_empty()));
+        if !draft.text.is_empty() {
+            lines.push(draft.text);
+        }
         draft.text = lines.join("\n");
     }
     draft
@@ -280,8 +282,10 @@ impl Shelf {
             return Ok(());
         }
         let listed = self.listed_files();
-        let mut unlisted = files.iter().filter(|file| !listed.contains(&file.id));
-        unlisted.try_for_each(|file| self.remove(Files, &file.id))
+        for file in files.iter().filter(|file| !listed.contains(&file.id)) {
+            self.remove(Files, &file.id)?;
+        }
+        Ok(())
     }
 
     pub(super) fn sweep_drafts(&mut self, now: SystemTime) {

@@ -14,7 +14,7 @@ use crate::guard;
 use crate::question::{Origin, Pick, label};
 use crate::sandbox::{mark_invisible, short_title};
 
-const KEPT_FOR: Duration = Duration::from_secs(7 * 86_400);
+const HISTORY_KEPT_FOR: Duration = Duration::from_secs(7 * 86_400);
 pub(super) const MOST_ENTRIES: usize = 1000;
 pub(super) const MOST_BYTES: u64 = 32 << 20;
 
@@ -62,7 +62,9 @@ impl Record {
             |pick: Pick| Pick { question: masked(&pick.question), label: masked(&pick.label) };
         let note = |note: Note| Note { question: masked(&note.question), text: masked(&note.text) };
         let mut comments = Vec::from_iter(draft.said().cloned());
-        comments.iter_mut().for_each(|comment| guard::mask_comment(comment, keys));
+        for comment in &mut comments {
+            guard::mask_comment(comment, keys);
+        }
         Record {
             comments,
             about: About { title: masked(&about.title), ..about },
@@ -94,7 +96,9 @@ impl Record {
     fn entry(self, id: QuestionId, has_draft: bool) -> HistoryEntry {
         let mut lines = Vec::from_iter(self.notes.iter().map(|note| mark_invisible(&note.line())));
         lines.extend(self.comments.iter().map(Comment::quoted));
-        lines.extend(Some(self.text).filter(|text| !text.is_empty()));
+        if !self.text.is_empty() {
+            lines.push(self.text);
+        }
         let words = lines.join("\n");
         HistoryEntry {
             id,
@@ -229,7 +233,9 @@ impl Shelf {
     /// Drafts stay: each has a button of its own.
     pub fn clear_history(&mut self) -> io::Result<()> {
         for section in [History, Messages] {
-            self.list(section).iter().try_for_each(|item| self.remove(section, &item.name))?;
+            for item in self.list(section) {
+                self.remove(section, &item.name)?;
+            }
         }
         Ok(())
     }
@@ -241,12 +247,13 @@ impl Shelf {
         let mut bytes = 0;
         for (count, item) in self.list(History).into_iter().enumerate() {
             bytes += item.bytes + messages.remove(&item.name).map_or(0, |message| message.bytes);
-            if count >= MOST_ENTRIES || bytes > MOST_BYTES || item.written + KEPT_FOR < now {
+            if count >= MOST_ENTRIES || bytes > MOST_BYTES || item.written + HISTORY_KEPT_FOR < now
+            {
                 _ = self.remove(History, &item.name);
                 _ = self.remove(Messages, &item.name);
             }
         }
-        for orphan in messages.into_values().filter(|item| item.written + KEPT_FOR < now) {
+        for orphan in messages.into_values().filter(|item| item.written + HISTORY_KEPT_FOR < now) {
             _ = self.remove(Messages, &orphan.name);
         }
     }

@@ -102,7 +102,9 @@ impl Store {
     pub fn change(&self, change: Change) -> impl Future<Output = io::Result<()>> + use<> {
         let is_ending = matches!(change, Change::Ended { .. } | Change::Answered { .. });
         let endings = self.endings.clone();
-        endings.fetch_add(is_ending.into(), Ordering::Relaxed);
+        if is_ending {
+            endings.fetch_add(1, Ordering::Relaxed);
+        }
         self.run(move |shelf| {
             let result = shelf.change(change).inspect_err(|error| {
                 tracing::warn!(%error, "a draft or the history could not be stored");
@@ -122,7 +124,11 @@ impl Store {
         let jobs = self.jobs.get_or_init(|| {
             let mut shelf = Shelf::new(folder().filter(|_| self.is_on_disk));
             let (jobs, line) = mpsc::channel::<Job>();
-            thread::spawn(move || line.into_iter().for_each(|job| job(&mut shelf)));
+            thread::spawn(move || {
+                for job in line {
+                    job(&mut shelf);
+                }
+            });
             jobs
         });
         let (done, result) = oneshot::channel();

@@ -10,6 +10,16 @@ mod session;
 pub use folders::{make_private, private_file, state_folder};
 pub use session::Session;
 
+/// Megabytes of text take long enough to delay a dialog on the runtime's one thread.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(value) => value,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        // The runtime is shutting down, and will drop this future.
+        Err(_) => std::future::pending().await,
+    }
+}
+
 pub fn machine_name() -> String {
     #[cfg(unix)]
     {

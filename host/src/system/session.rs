@@ -5,25 +5,10 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
+use askback_clients::{DESKTOP_VARIABLES, Scope};
 use tokio::process::Command;
 
 use super::{System, process};
-
-/// What a window needs on Linux: the display, the right to use it, and the person's input method.
-const DESKTOP_VARIABLES: &[&str] = &[
-    "DISPLAY",
-    "WAYLAND_DISPLAY",
-    "XAUTHORITY",
-    "XDG_RUNTIME_DIR",
-    "XDG_SESSION_TYPE",
-    "XDG_CURRENT_DESKTOP",
-    "XDG_DATA_DIRS",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "LANG",
-    "GTK_IM_MODULE",
-    "XMODIFIERS",
-    "BROWSER",
-];
 
 /// systemd answers in milliseconds unless its bus is stuck.
 const SYSTEMD_LIMIT: Duration = Duration::from_secs(2);
@@ -58,7 +43,7 @@ impl Session {
     pub fn new(system: System, variable: impl Fn(&str) -> Option<String>) -> Self {
         // A client that passes on an unset variable gives an empty value, or its own placeholder.
         let value = |name| variable(name).filter(|it| !it.is_empty() && !it.starts_with('$'));
-        let variables = DESKTOP_VARIABLES.iter().filter_map(|&name| Some((name, value(name)?)));
+        let variables = variable_names().filter_map(|name| Some((name, value(name)?)));
         Self { system, variables: variables.collect(), remote: value("SSH_CONNECTION").is_some() }
     }
 
@@ -87,7 +72,7 @@ impl Session {
 
     /// Lets a child reach the desktop.
     pub fn admit(&self, command: &mut Command) {
-        for name in DESKTOP_VARIABLES {
+        for name in variable_names() {
             match self.variable(name) {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
@@ -124,6 +109,11 @@ impl Session {
         let output = tokio::time::timeout(SYSTEMD_LIMIT, finished).await.ok()?.ok()?;
         Some(String::from_utf8_lossy(&output.stdout).into_owned())
     }
+}
+
+/// A child inherits the variables of a remote connection as they are.
+fn variable_names() -> impl Iterator<Item = &'static str> {
+    DESKTOP_VARIABLES.iter().filter(|(_, scope)| *scope != Scope::Connection).map(|(name, _)| *name)
 }
 
 /// systemd writes a value that holds a special character as `$'...'`, with backslash escapes.

@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, interval, timeout};
 
 use super::security::Admitted;
-use crate::inbox::{Connection, Event};
+use crate::inbox::{ConnectionId, Event};
 
 const HEARTBEAT: Duration = Duration::from_secs(HEARTBEAT_SECONDS);
 
@@ -33,7 +33,7 @@ pub async fn connect(admitted: Admitted, upgrade: WebSocketUpgrade) -> Response 
 /// Says whether the browser closed the socket because the page is going away.
 async fn converse(
     Admitted { desk, .. }: &Admitted,
-    connection: Connection,
+    connection: ConnectionId,
     mut socket: WebSocket,
     mut mailbox: UnboundedReceiver<ToPage>,
 ) -> bool {

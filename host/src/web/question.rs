@@ -8,11 +8,12 @@ use tokio::time::timeout;
 
 use super::rejection::Rejection;
 use super::security::Admitted;
-use crate::cleaner::{CleanError, StandIns, off_thread};
+use crate::cleaner::{CleanError, StandIns};
 use crate::desk::Desk;
 use crate::sandbox::{self, Patch};
 use crate::store::Subject;
-use crate::{changes, revision};
+use crate::system::off_thread;
+use crate::{revision, word_diff};
 
 pub async fn message(admitted: Admitted) -> Result<Json<Message>, Rejection> {
     Ok(Json(compose(&admitted.desk, admitted.subject()?, Duration::ZERO).await))
@@ -80,7 +81,7 @@ pub async fn tidy(admitted: Admitted, text: String) -> Result<Json<Tidied>, Reje
     let compare = move || {
         // A text box turns every line break into this one.
         let text = stand_ins.take_out_of(&edit.replace("\r\n", "\n").replace('\r', "\n"))?;
-        let changes::Changes { html, count } = changes::between(&draft, &text);
+        let word_diff::WordDiff { html, count } = word_diff::between(&draft, &text);
         Some(Tidied { text, html, changes: count })
     };
     let lost = || Rejection::Cleaner(CleanError::lost_private_value().to_string());

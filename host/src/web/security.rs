@@ -44,9 +44,10 @@ pub fn page_policy(style_nonce: &Token) -> String {
 }
 
 pub async fn enforce(request: Request, next: Next) -> Response {
-    let mut response = match is_own(request.headers(), request.method().is_safe()) {
-        true => next.run(request.map(bounded_in_time)).await,
-        false => Rejection::Foreign.into_response(),
+    let mut response = if is_own(request.headers(), request.method().is_safe()) {
+        next.run(request.map(bounded_in_time)).await
+    } else {
+        Rejection::Foreign.into_response()
     };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -112,8 +113,7 @@ impl FromRequestParts<Arc<Desk>> for Admitted {
     ) -> Result<Admitted, Rejection> {
         let Path(path) =
             Path::from_request_parts(parts, desk).await.map_err(|_| Rejection::Unknown)?;
-        Some(Admitted { desk: desk.clone(), path })
-            .filter(Admitted::is_still_admitted)
-            .ok_or(Rejection::Unknown)
+        let admitted = Admitted { desk: desk.clone(), path };
+        if admitted.is_still_admitted() { Ok(admitted) } else { Err(Rejection::Unknown) }
     }
 }

@@ -1,4 +1,4 @@
-//! What changed between two texts, word by word, as HTML.
+//! What "Tidy" changed in a reply, word by word, as HTML.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -13,14 +13,14 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// How much unchanged text is shown on each side of a change, in words and spaces.
 const CONTEXT: usize = 40;
 
-pub struct Changes {
+pub struct WordDiff {
     /// Escaped text with `<del>` and `<ins>`. A `<span>` holds each long stretch with no change.
     pub html: String,
     pub count: usize,
 }
 
 /// It can take as long as `PATIENCE`, so it is not for the runtime's thread.
-pub fn between(old: &str, new: &str) -> Changes {
+pub fn between(old: &str, new: &str) -> WordDiff {
     let (old, new) = (words(old), words(new));
     let changes = changed_ranges(&old, &new);
     let (mut html, mut done) = (String::new(), 0);
@@ -31,7 +31,7 @@ pub fn between(old: &str, new: &str) -> Changes {
         done = removed.end;
     }
     push_unchanged(&mut html, &old[done..]);
-    Changes { html, count: changes.len() }
+    WordDiff { html, count: changes.len() }
 }
 
 /// Changes with only a space between them are one, which reads as a phrase.
@@ -120,7 +120,7 @@ mod tests {
         let mut text = || String::from_iter((0..9).map(|_| pieces[random.usize(..pieces.len())]));
         for _ in 0..300 {
             let (old, new) = (text(), text());
-            let Changes { html, count } = between(&old, &new);
+            let WordDiff { html, count } = between(&old, &new);
             assert_eq!(count == 0, old == new);
             assert_eq!((without(&html, "ins"), without(&html, "del")), (old, new));
         }

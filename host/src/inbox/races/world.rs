@@ -1,33 +1,44 @@
-//! The inbox against the page's own state machine and many askers. Connections keep their order but
-//! lag and break, requests overtake them or get lost, and the inbox and the askers are killed.
+//! An inbox, a page and some askers, joined by connections that keep their order but lag and break.
+//! Requests overtake them or get lost.
 
 use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
 
-use askback_frontend::dialog::{Link, Outcome};
+use askback_frontend::dialog::Outcome;
 use askback_frontend::inbox::{self as page, Failure, Moment};
-use askback_wire::{FromPage, Sheet, Submission, ToPage, Verdict};
+use askback_wire::{FromPage, QuestionId, Sheet, Submission, ToPage, Verdict};
+use tokio::time::Instant;
 
-use super::tests::{TIMEOUT, opener, subject};
-use super::*;
-use crate::question::{Answer, Ending as Told};
+use crate::inbox::tests::{TIMEOUT, opener};
+use crate::inbox::{Asker, ConnectionId, Effect, Event, Inbox};
+use crate::link::ToAsker;
+use crate::question::{Answer, Ending, Question};
+use crate::store::{Change, Subject};
+use crate::token::Token;
+
+/// How the key of a guest starts, and so the ids of its questions.
+pub const GUEST: &str = "guest-";
 
 #[derive(Default)]
-struct Agent {
-    key: String,
-    connection: Option<Connection>,
-    up: VecDeque<Event>,
+pub struct Agent {
+    pub key: String,
+    pub is_guest: bool,
+    connection: Option<ConnectionId>,
+    pub up: VecDeque<Event>,
     down: VecDeque<ToAsker>,
-    open: Vec<QuestionId>,
+    pub open: Vec<QuestionId>,
+    /// Its copy of each clock that it has heard of.
+    deadlines: HashMap<QuestionId, Instant>,
     /// Answers that no call has taken yet.
-    held: Vec<(QuestionId, String)>,
+    pub held: Vec<(QuestionId, String)>,
 }
 
-struct Tab {
-    state: page::Inbox,
-    token: String,
+pub struct Tab {
+    pub state: page::Inbox,
+    pub token: String,
     resume: String,
-    connection: Option<Connection>,
-    up: VecDeque<FromPage>,
+    connection: Option<ConnectionId>,
+    pub up: VecDeque<FromPage>,
     down: VecDeque<ToPage>,
 }
 
@@ -37,34 +48,44 @@ enum Request {
     Response(page::Event),
 }
 
-struct World {
-    inbox: Inbox,
-    agents: Vec<Agent>,
-    tab: Option<Tab>,
-    links: Vec<String>,
+pub struct World {
+    pub inbox: Inbox,
+    pub agents: Vec<Agent>,
+    pub tab: Option<Tab>,
+    pub links: Vec<String>,
     /// With the name of the page that made each.
     requests: Vec<(String, Request)>,
     /// What the store has, and what was typed last, for each question.
-    drafts: HashMap<QuestionId, String>,
-    typed: HashMap<QuestionId, String>,
+    pub drafts: HashMap<QuestionId, String>,
+    pub typed: HashMap<QuestionId, String>,
     /// What each agent heard, and what its model was given.
-    endings: HashMap<QuestionId, Told>,
-    results: HashMap<QuestionId, String>,
+    pub endings: HashMap<QuestionId, Ending>,
+    pub results: HashMap<QuestionId, String>,
     /// The questions that the person did something to end.
-    cancelled: Vec<QuestionId>,
-    outcomes: Vec<Outcome>,
-    started: Instant,
+    pub cancelled: Vec<QuestionId>,
+    /// Guests' connections whose break the inbox has yet to notice.
+    pub dead_tunnels: Vec<ConnectionId>,
+    /// The deadline that a question was resumed with, on its asker's connection.
+    resumed: HashMap<(ConnectionId, QuestionId), Instant>,
+    /// What the page has said of each question so far.
+    pub outcomes: Vec<(QuestionId, Outcome)>,
+    pub started: Instant,
     names: u64,
-    random: fastrand::Rng,
+    pub random: fastrand::Rng,
+}
+
+impl Agent {
+    pub fn new(name: &str, is_guest: bool) -> Agent {
+        let key = if is_guest { format!("{GUEST}{name}") } else { name.to_owned() };
+        Agent { key, is_guest, ..Agent::default() }
+    }
 }
 
 impl World {
-    fn new(seed: u64) -> World {
+    pub fn new(seed: u64) -> World {
         World {
             inbox: Inbox::new(opener(), None, Instant::now()),
-            agents: Vec::from_iter(
-                ["a", "b", "c"].map(|key| Agent { key: key.into(), ..Agent::default() }),
-            ),
+            agents: vec![Agent::new("a", false), Agent::new("b", false), Agent::new("c", true)],
             tab: None,
             links: Vec::new(),
             requests: Vec::new(),
@@ -73,6 +94,8 @@ impl World {
             endings: HashMap::new(),
             results: HashMap::new(),
             cancelled: Vec::new(),
+            dead_tunnels: Vec::new(),
+            resumed: HashMap::new(),
             outcomes: Vec::new(),
             started: Instant::now(),
             names: 0,
@@ -80,7 +103,7 @@ impl World {
         }
     }
 
-    fn name(&mut self) -> u64 {
+    pub fn name(&mut self) -> u64 {
         self.names += 1;
         self.names
     }
@@ -89,16 +112,10 @@ impl World {
         Moment { now: self.started.elapsed().as_millis() as f64, has_focus: true }
     }
 
-    fn apply(&mut self, event: Event) {
+    pub fn apply(&mut self, event: Event) {
         for effect in self.inbox.apply(event, Instant::now()) {
             match (effect, &mut self.tab) {
-                (Effect::Tell(to, message), _) => {
-                    let agent = self.agents.iter_mut().find(|agent| agent.connection == Some(to));
-                    agent
-                        .into_iter()
-                        .zip([message])
-                        .for_each(|(agent, it)| agent.down.push_back(it));
-                }
+                (Effect::Tell(to, message), _) => self.tell_agent(to, message),
                 (Effect::Push(to, message), Some(tab)) if tab.connection == Some(to) => {
                     tab.down.push_back(message)
                 }
@@ -131,7 +148,42 @@ impl World {
         }
     }
 
-    fn in_page(&mut self, event: page::Event) {
+    fn tell_agent(&mut self, to: ConnectionId, message: ToAsker) {
+        if let ToAsker::Ended { ticket, ending: Ending::TimedOut } = &message
+            && let Some(deadline) = self.resumed.get(&(to, ticket.clone()))
+        {
+            assert!(*deadline <= Instant::now(), "{ticket} lost time in a break");
+        }
+        if let Some(agent) = self.agents.iter_mut().find(|agent| agent.connection == Some(to)) {
+            agent.down.push_back(message);
+        }
+    }
+
+    fn agent_hears(&mut self, index: usize, message: ToAsker) {
+        let agent = &mut self.agents[index];
+        match message {
+            ToAsker::Running { ticket, time_left } => {
+                agent.deadlines.insert(ticket, Instant::now() + time_left);
+            }
+            ToAsker::Address { .. } => assert!(!agent.is_guest, "a guest got a link"),
+            ToAsker::Ended { ticket, ending } => {
+                assert!(ticket.starts_with(&agent.key), "an ending reached another asker");
+                assert!(
+                    self.endings.insert(ticket.clone(), ending.clone()).is_none(),
+                    "two endings"
+                );
+                if let Some(answer) = ending.answer()
+                    && agent.open.contains(&ticket)
+                {
+                    agent.held.push((ticket.clone(), answer.text.clone()));
+                }
+                agent.open.retain(|id| *id != ticket);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn in_page(&mut self, event: page::Event) {
         let moment = self.moment();
         if let Some(effects) = self.tab.as_mut().map(|tab| tab.state.apply(event, moment)) {
             self.perform(effects);
@@ -153,7 +205,7 @@ impl World {
                 page::Effect::Reconnect => self.cut_tab(),
                 page::Effect::Close => {
                     assert!(!tab.state.has_draft());
-                    self.check();
+                    self.note_outcome();
                     self.tab = None;
                 }
                 _ => {}
@@ -167,7 +219,7 @@ impl World {
         Sheet { id, ..sheet }
     }
 
-    fn load(&mut self, token: String) {
+    pub fn load(&mut self, token: String) {
         self.apply(Event::PageRequested { token: token.clone(), is_window: true });
         self.leave();
         let Some(window) = self.inbox.windows.get(&token) else { return };
@@ -188,12 +240,14 @@ impl World {
     }
 
     /// The page closes or reloads. What it could not save by then is the browser's to warn of.
-    fn leave(&mut self) {
+    pub fn leave(&mut self) {
         self.in_page(page::Event::Leaving);
         let Some(tab) = self.tab.take() else { return };
         self.typed.clear();
         if let Some(connection) = tab.connection {
-            tab.up.into_iter().for_each(|message| self.apply(Event::PageSaid(connection, message)));
+            for message in tab.up {
+                self.apply(Event::PageSaid(connection, message));
+            }
             self.cancelled
                 .extend(self.inbox.windows.get(&tab.token).and_then(|it| it.showing.clone()));
             self.apply(Event::PageLeft { connection, said_goodbye: true });
@@ -218,7 +272,7 @@ impl World {
         self.in_page(page::Event::Connected);
     }
 
-    fn cut_tab(&mut self) {
+    pub fn cut_tab(&mut self) {
         let Some(tab) = &mut self.tab else { return };
         (tab.up, tab.down) = Default::default();
         if let Some(connection) = tab.connection.take() {
@@ -227,46 +281,68 @@ impl World {
         self.in_page(page::Event::Disconnected);
     }
 
-    fn cut_agent(&mut self, index: usize) {
+    pub fn cut_agent(&mut self, index: usize) {
         let agent = &mut self.agents[index];
         (agent.up, agent.down) = Default::default();
-        if let Some(connection) = agent.connection.take() {
-            self.apply(Event::AskerLeft(connection));
+        match agent.connection.take() {
+            Some(connection) if agent.is_guest && self.random.bool() => {
+                self.dead_tunnels.push(connection)
+            }
+            Some(connection) => self.apply(Event::AskerLeft(connection)),
+            None => {}
         }
     }
 
-    fn ask(&mut self, index: usize, ids: Vec<QuestionId>) {
+    /// A page says "sent" only once the agent has its very words.
+    pub fn note_outcome(&mut self) {
+        let Some(state) = self.tab.as_ref().map(|tab| &tab.state) else { return };
+        let (Some(dialog), Some(outcome)) = (state.current(), state.outcome()) else { return };
+        if outcome == Outcome::Sent {
+            let result = self.results.get(dialog.id()).expect("\"sent\" with no result");
+            assert_eq!(result, self.typed.get(dialog.id()).unwrap_or(result));
+        }
+        let said = (dialog.id().to_owned(), outcome);
+        if !self.outcomes.contains(&said) {
+            self.outcomes.push(said);
+        }
+    }
+
+    pub fn ask(&mut self, index: usize, ids: Vec<QuestionId>) {
         let agent = &mut self.agents[index];
         let Some(connection) = agent.connection else { return };
         for id in ids {
-            let asker = Asker { connection, key: agent.key.clone(), is_guest: false };
-            agent.up.push_back(Event::Asked { asker, subject: subject(&id), ticket: id });
+            let asker = Asker { connection, key: agent.key.clone(), is_guest: agent.is_guest };
+            // A terminal is what would earn an asker a link.
+            let question =
+                Question { timeout: TIMEOUT, has_terminal: agent.is_guest, ..Question::default() };
+            let subject = Subject::new(id.clone(), question.into());
+            agent.up.push_back(Event::Asked { asker, subject, ticket: id.clone() });
+            if let Some(deadline) = agent.deadlines.get(&id) {
+                agent.up.push_back(Event::Resumed { id, time_left: *deadline - Instant::now() });
+            }
         }
     }
 
     /// Moves one message on each connection that `is_chosen`.
-    fn pump(&mut self, mut is_chosen: impl FnMut(&mut fastrand::Rng) -> bool) {
+    pub fn pump(&mut self, mut is_chosen: impl FnMut(&mut fastrand::Rng) -> bool) {
         for index in 0..self.agents.len() {
             if self.agents[index].connection.is_none() && is_chosen(&mut self.random) {
                 self.agents[index].connection = Some(self.name());
                 self.ask(index, self.agents[index].open.clone());
             }
-            if let Some(event) = self.agents[index].up.pop_front_if(|_| is_chosen(&mut self.random))
-            {
+            let agent = &mut self.agents[index];
+            if let Some(event) = agent.up.pop_front_if(|_| is_chosen(&mut self.random)) {
+                if let (Event::Resumed { id, time_left }, Some(connection)) =
+                    (&event, agent.connection)
+                {
+                    self.resumed.insert((connection, id.clone()), Instant::now() + *time_left);
+                }
                 self.apply(event);
             }
-            let agent = &mut self.agents[index];
-            if let Some(ToAsker::Ended { ticket, ending }) =
-                agent.down.pop_front_if(|_| is_chosen(&mut self.random))
+            if let Some(message) =
+                self.agents[index].down.pop_front_if(|_| is_chosen(&mut self.random))
             {
-                assert!(ticket.starts_with(&agent.key), "an ending reached another asker");
-                assert!(
-                    self.endings.insert(ticket.clone(), ending.clone()).is_none(),
-                    "two endings"
-                );
-                if agent.open.extract_if(.., |id| *id == ticket).count() > 0 {
-                    agent.held.extend(ending.answer().map(|answer| (ticket, answer.text.clone())));
-                }
+                self.agent_hears(index, message);
             }
         }
         if is_chosen(&mut self.random) {
@@ -319,159 +395,11 @@ impl World {
         self.requests.push((name, Request::Response(response)));
     }
 
-    async fn wait(&mut self, time: Duration) {
+    pub async fn wait(&mut self, time: Duration) {
         tokio::time::advance(time).await;
         if self.inbox.alarm().is_some_and(|at| at <= Instant::now()) {
             self.apply(Event::Alarm);
         }
         self.in_page(page::Event::Alarm);
-    }
-
-    async fn step(&mut self) {
-        let (index, name) = (self.random.usize(..self.agents.len()), self.name());
-        let current = self.tab.as_ref().and_then(|tab| Some(tab.state.current()?.row.id.clone()));
-        let could_edit = self.tab.as_ref().is_some_and(|tab| tab.state.can_edit());
-        let was_open =
-            self.tab.as_ref().and_then(|tab| tab.state.current()).is_some_and(|it| it.is_open());
-        let agent = &mut self.agents[index];
-        match (self.random.u32(..200), current.clone()) {
-            (0..8, _) => {
-                let id = format!("{}-{name}", agent.key);
-                agent.open.push(id.clone());
-                self.ask(index, vec![id]);
-            }
-            (8..24, _) => {
-                if let Some((id, text)) = agent.held.pop() {
-                    self.results.insert(id.clone(), text);
-                    agent.up.push_back(Event::Delivered(id));
-                }
-            }
-            (24, _) => agent.up.extend(agent.open.pop().map(Event::Withdrawn)),
-            (25, _) => self.cut_agent(index),
-            (26, _) => {
-                self.cut_agent(index);
-                self.agents[index] = Agent { key: format!("agent{name}"), ..Agent::default() };
-            }
-            (27, _) => {
-                self.inbox = Inbox::new(
-                    opener(),
-                    self.inbox.windows.resume_secret().cloned(),
-                    Instant::now(),
-                );
-                (0..self.agents.len()).for_each(|index| self.cut_agent(index));
-                self.cut_tab();
-            }
-            (28 | 29, _) => self.cut_tab(),
-            (30, _) => self.leave(),
-            (31, _) => {
-                if let Some(token) = self.tab.as_ref().map(|tab| tab.token.clone()) {
-                    self.load(token);
-                }
-            }
-            (32..50, _) if self.tab.as_ref().is_none_or(|tab| tab.state.link == Link::Gone) => {
-                if let Some(link) = self.links.pop() {
-                    let token = Token::random();
-                    self.apply(Event::LinkFollowed { link, token: token.clone() });
-                    self.load(token.to_string());
-                }
-            }
-            (50..65, Some(id)) if could_edit => {
-                self.typed.insert(id.clone(), format!("{id}:{name}"));
-                self.in_page(page::Event::Typed(format!("{id}:{name}")));
-            }
-            (65..77, _) => self.in_page(page::Event::Send(Default::default())),
-            (77 | 78, Some(id)) => {
-                self.cancelled.push(id);
-                self.in_page(page::Event::CancelAnyway);
-            }
-            (79..83, _) => self.in_page(page::Event::Step { forwards: true }),
-            (83, _) => self.wait(TIMEOUT / 3).await,
-            (84..100, _) => {
-                let time = Duration::from_millis(self.random.u64(..1200));
-                self.wait(time).await;
-                self.assert_still_on_screen(current.filter(|_| was_open));
-            }
-            _ => self.pump(|random| random.bool()),
-        }
-    }
-
-    fn assert_still_on_screen(&self, id: Option<QuestionId>) {
-        if let (Some(id), Some(tab)) = (id, &self.tab) {
-            assert_eq!(tab.state.current().map(|dialog| dialog.id()), Some(&*id));
-        }
-    }
-
-    fn check(&mut self) {
-        for (id, ending) in &self.endings {
-            match ending {
-                Told::Answered(answer) => {
-                    assert!(answer.text.is_empty() || answer.text.starts_with(&format!("{id}:")))
-                }
-                Told::Cancelled => assert!(self.cancelled.contains(id), "nobody cancelled {id}"),
-                _ => {}
-            }
-        }
-        let Some(state) = self.tab.as_ref().map(|tab| &tab.state) else { return };
-        let (Some(dialog), Some(outcome)) = (state.current(), state.outcome()) else { return };
-        if outcome == Outcome::Sent {
-            let result = self.results.get(dialog.id()).expect("\"sent\" with no result");
-            assert_eq!(result, self.typed.get(dialog.id()).unwrap_or(result));
-        }
-        if !self.outcomes.contains(&outcome) {
-            self.outcomes.push(outcome);
-        }
-    }
-
-    /// Once all is quiet, the last words on each question are its result or in the store.
-    async fn assert_nothing_is_lost(&mut self) {
-        for _ in 0..60 {
-            self.pump(|_| true);
-            self.wait(Duration::from_millis(20)).await;
-        }
-        if self.tab.as_ref().is_some_and(|tab| tab.state.link == Link::Up) {
-            for (id, text) in self.typed.iter().filter(|(id, _)| !self.cancelled.contains(id)) {
-                assert!(
-                    [&self.results, &self.drafts].iter().any(|it| it.get(id) == Some(text)),
-                    "{text} is lost"
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn each_question_ends_once_for_its_own_asker_and_sent_is_never_false() {
-    let mut seen = Vec::new();
-    for seed in 0..1500 {
-        let run = async {
-            let mut world = World::new(seed);
-            for _ in 0..600 {
-                world.step().await;
-                world.check();
-            }
-            world.assert_nothing_is_lost().await;
-            while world.agents.iter().any(|agent| !agent.open.is_empty()) {
-                assert!(world.started.elapsed() < 200 * TIMEOUT, "a question never ends");
-                world.wait(TIMEOUT).await;
-                (0..5).for_each(|_| world.pump(|_| true));
-            }
-            world.check();
-            world.outcomes
-        };
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_time()
-            .start_paused(true)
-            .build()
-            .unwrap();
-        let outcomes =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| runtime.block_on(run)));
-        seen.extend(outcomes.unwrap_or_else(|_| panic!("seed {seed}")));
-    }
-    use Outcome::*;
-    let answered = [Sent, Held, Undelivered, SentBeforeEdit, AnsweredElsewhere, Unknown];
-    for outcome in
-        answered.into_iter().chain([Cancelled, TimedOut, Withdrawn, Stopped, Missing, Gone])
-    {
-        assert!(seen.contains(&outcome), "no order led to {outcome:?}");
     }
 }
