@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from "n
 import { type IncomingMessage, request } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { assertWaiting, connect, responseOf } from "./support/client.ts";
+import { assertWaiting, connect, type Json, responseOf } from "./support/client.ts";
 import { inboxes, killInboxes, stored, storedText } from "./support/inbox.ts";
 import { until } from "./support/machine.ts";
 import { visit, type Window } from "./support/page-api.ts";
@@ -14,6 +14,32 @@ function status(address: string, method: string, headers: Record<string, string>
   return new Promise<IncomingMessage>((resolve, reject) =>
     request(address, { method, headers, agent: false }, resolve).on("error", reject).end(),
   ).then((response) => response.destroy().statusCode);
+}
+
+/**
+ * Sends one byte more of file `f` than is allowed, and then waits for the status. Anything written
+ * after that byte would race with the server's closing of the connection.
+ */
+function sendEndlessFile(window: Window, to: string, draft: Json) {
+  const part = (name: string) => `--b\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n`;
+  const submission = JSON.stringify({
+    id: "large",
+    page: "page",
+    edits: 0,
+    draft,
+    secrets: "Check",
+  });
+  const headers = {
+    origin: window.origin,
+    "content-type": "multipart/form-data; boundary=b",
+    "content-length": 21 * 2 ** 20,
+  };
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const options = { method: "POST", headers, agent: false };
+    const sending = request(`${window.api}/questions/${to}/reply`, options, resolve);
+    sending.on("error", reject).write(`${part("submission")}${submission}\r\n${part("f")}`);
+    sending.write(Buffer.alloc(20 * 2 ** 20 + 1));
+  }).then((response) => response.destroy().statusCode);
 }
 
 /** The local addresses, in the kernel's hexadecimal, on which a process listens. */
@@ -189,22 +215,31 @@ test("a reply reaches only its own question, and a refused one leaves nothing", 
   assert.equal(await (await window.reply("", { draft }, { f: new Blob(["a"]) })).json(), "Ended");
 
   const to = (await window.until((rows) => rows.find((row) => !row.ending))).id;
+  assert.equal(await sendEndlessFile(window, to, draft), 413);
   const refusals = [
-    await window.reply("", { to, draft }, { f: new Blob([Buffer.alloc(20 * 2 ** 20 + 1)]) }),
     await window.reply("", { to, draft }),
     await window.reply(
       "",
       { to, draft },
       { f: new Blob(["a"]), picture: new Blob(["no picture"]) },
     ),
-    await window.reply("", { to, draft: { text: "", selected: [[3]], files: [] } }),
+    await window.reply("", { to, draft: { text: "stale", selected: [[3]], files: [] } }),
   ];
   assert.deepEqual(
     refusals.map((response) => response.status),
-    [413, 410, 400, 400],
+    [410, 400, 400],
   );
   await assertWaiting(second);
-  assert.equal(existsSync(join(server.home, ".cache/askback/attachments")), false);
+  // The store does its jobs in order, so it has done all the earlier ones by this listing.
+  const history = await (await fetch(`${window.api}/history`)).json();
+  assert.deepEqual(
+    history.map((entry: Json) => [entry.excerpt, entry.files]),
+    [["one", []]],
+  );
+  assert.doesNotMatch(storedText(server.home), /stale/);
+  assert.deepEqual(stored(server.home, "files"), {});
+
   await window.reply("two", { to });
   assert.equal(await responseOf(second), "two");
+  assert.equal(existsSync(join(server.home, ".cache/askback/attachments")), false);
 });

@@ -91,12 +91,22 @@ describe("soak", { concurrency: 2 }, () => {
       (await ask(server, "One too many").result).content[0].text,
       /100 questions are already waiting/,
     );
-    const cancelled = calls.filter(({ n }) => n > 0 && random(3) === 0);
-    for (const call of cancelled) call.cancel();
-    const left = calls.filter((call) => !cancelled.includes(call));
+    // Some are cancelled while the inbox may not have heard of them, and some once it lists them.
+    const [early, late, left]: (typeof calls)[] = [[], [], []];
+    for (const call of calls) {
+      const roll = random(6);
+      if (call.n === 0 || roll > 1) left.push(call);
+      else if (roll === 0) early.push(call);
+      else late.push(call);
+    }
+    for (const call of early) call.cancel();
     const window = await visit(await calls[0].link, true);
     const open = () => window.state.rows.filter((row) => !row.ending);
-    await window.until(() => open().length === left.length && open().every((row) => row.title));
+    const areListed = (count: number) =>
+      open().length === count && open().every((row) => row.title);
+    await until(() => areListed(left.length + late.length));
+    for (const call of late) call.cancel();
+    await until(() => areListed(left.length));
     const rows = open();
     assert.deepEqual(
       rows.map((row) => row.title),
@@ -105,6 +115,7 @@ describe("soak", { concurrency: 2 }, () => {
     await Promise.all(rows.map((row) => window.reply(`re ${row.title}`, { to: row.id })));
     for (const { n, result } of left)
       assert.equal((await result).structuredContent.response, `re Call ${n}`);
+    await until(() => open().length === 0);
   });
 
   test("replies that no call collects are bounded, and marked as never delivered", async (t) => {
