@@ -39,6 +39,7 @@ const STYLE: &str = concat!(
     include_str!("../../../frontend/style/maths.css"),
     include_str!("../../../frontend/style/diagram.css"),
     include_str!("../../../frontend/style/review.css"),
+    include_str!("../../../frontend/style/small.css"),
 );
 
 /// An unknown token still gets the controls, which say what has happened.

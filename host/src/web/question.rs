@@ -8,11 +8,12 @@ use tokio::time::timeout;
 
 use super::rejection::Rejection;
 use super::security::Admitted;
-use crate::cleaner::{CleanError, StandIns, off_thread};
+use crate::cleaner::{CleanError, StandIns};
 use crate::desk::Desk;
 use crate::sandbox::{self, Patch};
 use crate::store::Subject;
-use crate::{changes, revision};
+use crate::system::off_thread;
+use crate::{revision, word_diff};
 
 /// A frame, and enough for ordinary diagrams. One that is later has to fit the height of its source.
 const DIAGRAMS_HEAD_START: Duration = Duration::from_millis(15);
@@ -95,7 +96,7 @@ pub async fn tidy(admitted: Admitted, text: String) -> Result<Json<Tidied>, Reje
     let compare = move || {
         // A text box turns every line break into this one.
         let text = stand_ins.take_out_of(&edit.replace("\r\n", "\n").replace('\r', "\n"))?;
-        let changes::Changes { html, count } = changes::between(&draft, &text);
+        let word_diff::WordDiff { html, count } = word_diff::between(&draft, &text);
         Some(Tidied { text, html, changes: count })
     };
     let lost = || Rejection::Cleaner(CleanError::lost_private_value().to_string());
