@@ -236,7 +236,7 @@ fn is_prose(tex: &str) -> bool {
     has_phrase(tex)
         || is_padded_word
         || starts_with_number && tex.split_whitespace().any(is_word)
-        || tex.contains(|c: char| c >= '\u{3000}' && c < '\u{1D400}')
+        || tex.contains(|c: char| ('\u{3000}'..'\u{1D400}').contains(&c))
 }
 
 /// Whether two words follow each other outside any braces.

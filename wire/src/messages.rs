@@ -34,7 +34,7 @@ pub enum ToPage {
     /// What the store has for the question that was just shown.
     Kept {
         id: QuestionId,
-        kept: Kept,
+        kept: Box<Kept>,
     },
     /// The asker could not take a reply, and its question is open again.
     Refused {

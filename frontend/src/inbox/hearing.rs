@@ -43,7 +43,8 @@ impl Inbox {
                 self.listed(listing, None);
                 self.tell(FromPage::Heard);
             }
-            ToPage::Kept { id, kept: Kept { draft, offer } } => {
+            ToPage::Kept { id, kept } => {
+                let Kept { draft, offer } = *kept;
                 let Some(dialog) = self.dialog_mut(&id).filter(|dialog| dialog.is_open()) else {
                     return;
                 };

@@ -96,7 +96,9 @@ async fn fetch_revision(app: Shared, id: QuestionId) {
         return;
     }
     let revision: Option<Revision> = host::parse(&json).flatten();
-    revision.iter().for_each(|revision| marks::changes(&revision.changed));
+    if let Some(revision) = &revision {
+        marks::changes(&revision.changed);
+    }
     let mut revisions = app.revisions.write();
     revisions.retain(|(id, _)| app.inbox().dialog(id).is_some());
     revisions.push((id, revision.map(|revision| revision.html)));

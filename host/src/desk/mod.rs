@@ -115,7 +115,7 @@ impl Desk {
                     return;
                 };
                 tokio::spawn(async move {
-                    desk.pages.post(connection, ToPage::Kept { id, kept: kept.await })
+                    desk.pages.post(connection, ToPage::Kept { id, kept: kept.await.into() })
                 });
             }
             Effect::PushStored(connection, number) => {

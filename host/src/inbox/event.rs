@@ -78,7 +78,7 @@ pub enum Event {
     SendOver(QuestionId),
     Answered {
         id: QuestionId,
-        submission: Submission,
+        submission: Box<Submission>,
         answer: Answer,
     },
 

@@ -100,7 +100,7 @@ impl Inbox {
                 entry.sends = entry.sends.saturating_sub(1);
                 entry.keep_time(now);
             }),
-            Event::Answered { id, submission, answer } => self.answered(&id, submission, answer),
+            Event::Answered { id, submission, answer } => self.answered(&id, *submission, answer),
             Event::Alarm => {}
         }
         self.settle();

@@ -92,7 +92,11 @@ impl Bench {
 
     fn answer(&mut self, id: &str, edits: u32) {
         let submission = Submission { page: "page".to_owned(), edits, ..Submission::default() };
-        self.apply(Event::Answered { id: id.to_owned(), submission, answer: Answer::default() });
+        self.apply(Event::Answered {
+            id: id.to_owned(),
+            submission: submission.into(),
+            answer: Answer::default(),
+        });
     }
 
     fn ending(&self, id: &str) -> Option<Ending> {

@@ -20,6 +20,7 @@ use tokio::time::Instant;
 
 pub use self::colours::colours;
 use self::guest::{LIMITS, Lane, Limits};
+use crate::system::off_thread;
 
 static RENDERER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-renderer.cwasm"));
 
@@ -96,8 +97,4 @@ async fn render<T: Send + 'static>(
     })
     .await
     .inspect_err(|cause| tracing::warn!(%cause, "showing the message's source"))
-}
-
-async fn off_thread(work: impl FnOnce() -> String + Send + 'static) -> String {
-    tokio::task::spawn_blocking(work).await.expect("escaping text does not panic")
 }

@@ -50,7 +50,7 @@ pub async fn send(admitted: Admitted, body: Multipart) -> Result<Json<Verdict>, 
     if !admitted.is_still_admitted() {
         return Err(Rejection::Unknown);
     }
-    desk.apply(Event::Answered { id: subject.id, submission, answer });
+    desk.apply(Event::Answered { id: subject.id, submission: submission.into(), answer });
     Ok(Json(Verdict::Ended))
 }
 

@@ -93,7 +93,9 @@ fn editor(app: Shared, position: usize, label: words::Words, hint: words::Words)
         let Some(text_box) = node.get() else { return };
         text_box.set_value(text.as_deref().unwrap_or_default());
         _ = text_box.focus();
-        text_box.parent_element().inspect(|card| dom::reveal(card));
+        if let Some(card) = text_box.parent_element() {
+            dom::reveal(&card);
+        }
     });
     view! {
         <textarea

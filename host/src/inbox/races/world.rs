@@ -374,7 +374,11 @@ impl World {
                 if !is_lost {
                     let answer =
                         Answer { text: submission.draft.text.clone(), ..Answer::default() };
-                    self.apply(Event::Answered { id: id.clone(), submission, answer });
+                    self.apply(Event::Answered {
+                        id: id.clone(),
+                        submission: submission.into(),
+                        answer,
+                    });
                 }
                 page::Event::Posted(
                     id,
