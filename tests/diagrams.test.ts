@@ -170,7 +170,7 @@ test("a late diagram moves nothing that is on screen, and one further down takes
   const heights = await picture(page).evaluateAll((all: HTMLImageElement[]) =>
     all.map((it) => it.clientHeight / Number(it.getAttribute("height"))),
   );
-  assert.ok(heights[0] > 0.3 && heights[0] < 1 && heights[1] === 1, String(heights));
+  assert.ok(heights[0] > 0.7 && heights[0] < 1 && heights[1] === 1, String(heights));
 });
 
 test("a comment made before the picture came keeps its place", async (t) => {

@@ -55,7 +55,10 @@ pub fn reveal(app: Shared) {
         let is_below = |it: &Element| it.get_bounding_client_rect().bottom() > bottom;
         match dom::all(&scroller, "fieldset").find(is_below).filter(|_| questions > 0) {
             Some(question) => question.scroll_into_view(),
-            None => turn_page(&scroller, true),
+            None => {
+                dom::reveal(&scroller);
+                turn_page(&scroller, true);
+            }
         }
     } else if let Some(wide) = first_wide() {
         dom::reveal(&wide);
@@ -71,7 +74,7 @@ pub fn turn_page(scroller: &Element, forwards: bool) {
 }
 
 fn scrollers() -> impl Iterator<Item = Element> {
-    dom::all(&dom::select("body"), "main, footer .choices")
+    dom::all(&dom::select("body"), "main, footer .choices, article pre[style] .image")
 }
 
 fn hidden_below(scroller: &Element) -> i32 {

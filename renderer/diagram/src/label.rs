@@ -7,19 +7,13 @@ use crate::source::unquoted;
 /// Tags that only change how their words look. `s` and `del` change what they mean.
 const PLAIN_TAGS: [&str; 8] = ["b", "i", "u", "em", "strong", "code", "small", "center"];
 const BREAKS: [&str; 6] = ["<br>", "<br/>", "<br />", "</br>", "<BR>", "<BR/>"];
-const ENTITIES: [(&str, char); 12] = [
-    ("amp", '&'),
-    ("apos", '\''),
-    ("gt", '>'),
-    ("larr", '←'),
-    ("lbrack", '['),
-    ("lpar", '('),
-    ("lt", '<'),
-    ("nbsp", ' '),
-    ("quot", '"'),
-    ("rarr", '→'),
-    ("rbrack", ']'),
-    ("rpar", ')'),
+#[rustfmt::skip]
+const ENTITIES: &[(&str, char)] = &[
+    ("amp", '&'), ("apos", '\''), ("bull", '•'), ("deg", '°'), ("emsp", ' '), ("ensp", ' '),
+    ("ge", '≥'), ("gt", '>'), ("harr", '↔'), ("hellip", '…'), ("larr", '←'), ("lbrack", '['),
+    ("le", '≤'), ("lpar", '('), ("lt", '<'), ("mdash", '—'), ("middot", '·'), ("nbsp", ' '),
+    ("ndash", '–'), ("ne", '≠'), ("quot", '"'), ("rarr", '→'), ("rbrack", ']'), ("rpar", ')'),
+    ("times", '×'),
 ];
 
 /// Lines are separated by `\n`, and what is invisible is marked.
@@ -39,14 +33,37 @@ pub fn read(typed: &str) -> String {
     }
     if text.contains('<') {
         text = BREAKS.iter().fold(text, |text, tag| text.replace(tag, "\n"));
+        text = ["span", "font"].iter().fold(text, |text, tag| without_colour(text, tag));
+        if text.contains("</sup>") {
+            text = text.replace("<sup>", "^").replace("</sup>", "");
+        }
         for tag in PLAIN_TAGS {
             let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
-            if text.contains(&open) && text.contains(&close) {
+            if text.contains(&open) && text.contains(&close) && !text.contains(&format!("{open} "))
+            {
                 text = text.replace(&open, "").replace(&close, "");
             }
         }
     }
     invisible::mark(decode(&text).trim())
+}
+
+/// Takes out each `tag` that says nothing but a colour, since the theme sets those.
+fn without_colour(mut text: String, tag: &str) -> String {
+    let close = format!("</{tag}>");
+    while let Some((before, rest)) = text.split_once(&format!("<{tag} "))
+        && let Some((attribute, rest)) = rest.split_once('>')
+        && let Some((words, after)) = rest.split_once(&close)
+        && let Some(colour) = attribute
+            .replace(['\'', '"', ' ', ';'], "")
+            .trim_start_matches("style=")
+            .strip_prefix("color")
+        && colour.len() <= 10
+        && colour.starts_with([':', '='])
+    {
+        text = [before, words, after].concat();
+    }
+    text
 }
 
 fn is_padded(text: &str) -> bool {
@@ -55,8 +72,10 @@ fn is_padded(text: &str) -> bool {
 
 /// Whether `\n` stands for a break, rather than being part of a path or talked about.
 fn has_escaped_breaks(text: &str) -> bool {
+    let starts_path = |word: &str| matches!(word.as_bytes(), [_, b':', b'\\', ..] | [b'.', b'\\', ..] if !word.starts_with(|c: char| c.is_ascii_digit()));
     text.matches('\\').count() == text.matches("\\n").count()
-        && ![":\\", ".\\", "'\\n", "\"\\n", "\\n\"", " \\n "].iter().any(|it| text.contains(it))
+        && !text.split_whitespace().any(starts_path)
+        && !["'\\n", "\"\\n", "\\n\"", " \\n "].iter().any(|it| text.contains(it))
         && !text.starts_with("\\n")
         && !text.ends_with("\\n")
 }
@@ -68,7 +87,13 @@ fn decode(mut text: &str) -> String {
         decoded += &text[..start];
         let rest = &text[start + 1..];
         let end = rest.bytes().take(10).position(|byte| byte == b';');
-        match end.and_then(|end| Some((entity(&rest[..end])?, end))) {
+        let is_ticket = |end: &usize| {
+            text[start..].starts_with('#')
+                && decoded.ends_with(' ')
+                && rest[end + 1..].starts_with(' ')
+                && rest[..*end].parse::<u32>().is_ok()
+        };
+        match end.filter(|end| !is_ticket(end)).and_then(|end| Some((entity(&rest[..end])?, end))) {
             Some((character, end)) => {
                 decoded.push(character);
                 text = &rest[end + 1..];
@@ -83,13 +108,14 @@ fn decode(mut text: &str) -> String {
 }
 
 fn entity(name: &str) -> Option<char> {
-    let name = name.strip_prefix('#').unwrap_or(name);
+    let (is_html, name) = (name.starts_with('#'), name.trim_start_matches('#'));
     let code = match name.strip_prefix('x') {
         Some(hex) => u32::from_str_radix(hex, 16).ok(),
         None => name.parse().ok(),
     };
     let named = || ENTITIES.iter().find(|(known, _)| *known == name).map(|(_, it)| *it);
     // Any other number is likelier that of a ticket, as in "fixes #412; closes #7".
-    let is_symbol = |it: &char| it.is_ascii_punctuation() || ('←'..='⯿').contains(it);
+    let is_symbol =
+        |it: &char| is_html && *it != '\r' || it.is_ascii_punctuation() || ('←'..='⯿').contains(it);
     code.and_then(char::from_u32).filter(is_symbol).or_else(named)
 }

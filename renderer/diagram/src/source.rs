@@ -30,6 +30,9 @@ pub struct Omitted {
     /// It is drawn above the rest.
     pub title: Option<String>,
     parts: Vec<(usize, String)>,
+    /// Short names that aren't shown, and how many words they have in all.
+    names: Vec<String>,
+    name_words: usize,
 }
 
 impl Omitted {
@@ -42,13 +45,22 @@ impl Omitted {
     }
 
     /// A name for which the picture shows `shown`. A short one is only syntax, but a long one could
-    /// be a message.
+    /// be a message, and so could many short ones.
     pub fn name(&mut self, line: usize, name: &str, shown: &str) {
         let shown = shown.to_lowercase();
         let unseen = words(name).into_iter().filter(|word| !shown.contains(word));
         let unseen = Vec::from_iter(unseen.filter(|word| word.parse::<u16>().is_err()));
         if unseen.len() >= 3 || unseen.concat().len() > 16 {
-            self.add(line, name);
+            return self.add(line, name);
+        }
+        // Chinese has a word in every two characters.
+        let count = |word: &String| {
+            if word.is_ascii() { usize::from(word.len() > 3) } else { word.chars().count() / 2 }
+        };
+        let count: usize = unseen.iter().map(count).sum();
+        if count > 0 && !self.names.iter().any(|known| known == name) {
+            self.names.push(name.to_owned());
+            self.name_words += if name.is_ascii() && unseen.len() == 1 { count } else { 2 * count };
         }
     }
 
@@ -66,6 +78,9 @@ impl Omitted {
     }
 
     pub fn into_list(mut self) -> Vec<String> {
+        if self.name_words >= 4 {
+            self.parts.push((usize::MAX, self.names.join(" ")));
+        }
         self.parts.sort_by_key(|(line, _)| *line);
         self.parts.dedup();
         self.parts.into_iter().map(|(_, text)| text).collect()

@@ -53,18 +53,21 @@ pub struct Mention<'a> {
 pub struct Chain<'a> {
     pub steps: Vec<Vec<Mention<'a>>>,
     pub links: Vec<Edge>,
+    /// The names of its links, as in `e1@-->`.
+    pub link_ids: Vec<&'a str>,
     /// What follows its semicolon.
     pub rest: &'a str,
 }
 
 pub fn read(mut text: &str) -> Option<Chain<'_>> {
     let (mut steps, mut links) = (vec![Vec::new()], Vec::<Edge>::new());
+    let mut link_ids = Vec::new();
     loop {
         let (node, rest) = mention(text)?;
         steps.last_mut()?.push(node);
         let rest = rest.trim_start();
         if rest.is_empty() || rest.starts_with(';') {
-            return Some(Chain { steps, links, rest: rest.trim_start_matches(';') });
+            return Some(Chain { steps, links, link_ids, rest: rest.trim_start_matches(';') });
         } else if let Some(next) = rest.strip_prefix('&') {
             text = next;
         } else if let Some(typed) = rest.strip_prefix(':') {
@@ -72,9 +75,10 @@ pub fn read(mut text: &str) -> Option<Chain<'_>> {
             let last =
                 links.last_mut().filter(|link| link.label.is_empty() && !typed.contains("--"))?;
             last.label = label::read(typed);
-            return Some(Chain { steps, links, rest: "" });
+            return Some(Chain { steps, links, link_ids, rest: "" });
         } else {
             let (edge, next) = link(rest)?;
+            link_ids.extend(rest[..rest.len() - without_edge_id(rest).len()].strip_suffix('@'));
             links.push(edge);
             steps.push(Vec::new());
             text = next;
@@ -130,7 +134,7 @@ fn id_length(text: &str) -> usize {
     text.char_indices().find(ends_id).map_or(text.len(), |(at, _)| at)
 }
 
-fn starts_link(text: &str) -> bool {
+pub fn starts_link(text: &str) -> bool {
     let text = without_edge_id(text);
     let body = text.strip_prefix(['<', 'o', 'x']).unwrap_or(text);
     ["--", "==", "-.", "~~~", "->", "=>", "→"].iter().any(|start| body.starts_with(start))
@@ -222,19 +226,28 @@ fn link(text: &str) -> Option<(Edge, &str)> {
         let closers: &[&str] = if line == "-." {
             &[".-", "-->"]
         } else {
-            &["-->", "---", "==>", "===", "--x ", "--o "]
+            &["-.->", "-->", "---", "==>", "===", "--x ", "--o "]
         };
         let from = quoted.unwrap_or(0);
         if let Some(at) = closers.iter().filter_map(|closer| rest[from..].find(closer)).min() {
             let typed = &rest[..from + at];
             edge.label =
-                label::read(if line == "-." { typed.trim_end_matches('-') } else { typed });
+                label::read(if line == "-." { typed.trim_end_matches(['-', '.']) } else { typed });
             (line, end, rest) = stroke(&rest[from + at..]);
         }
     }
     if let Some(piped) = rest.trim_start().strip_prefix('|').filter(|_| edge.label.is_empty()) {
         let typed;
-        (typed, rest) = split_unquoted(piped, "|").or(piped.split_once('|'))?;
+        // A double pipe is an operator in the label.
+        let is_single = |(at, _): &(usize, &str)| {
+            !piped[..*at].ends_with('|') && !piped[at + 1..].starts_with('|')
+        };
+        let single = piped
+            .match_indices('|')
+            .find(is_single)
+            .map(|(at, _)| (&piped[..at], &piped[at + 1..]));
+        let first = split_unquoted(piped, "|").or(piped.split_once('|'))?;
+        (typed, rest) = single.filter(|_| first.1.starts_with('|')).unwrap_or(first);
         edge.label = label::read(typed);
         rest = rest.strip_prefix('>').unwrap_or(rest);
     }

@@ -18,6 +18,7 @@ pub fn flowchart(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal
         open: Vec::new(),
         claims: Vec::new(),
         styles: Vec::new(),
+        link_ids: Vec::new(),
     };
     let mut next = 0;
     while let Some(line) = lines.get(next) {
@@ -27,6 +28,14 @@ pub fn flowchart(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal
             if let Some(direction) = Direction::read(word) {
                 (reader.graph.direction, text) = (direction, rest.to_owned());
             }
+        }
+        while let Some(more) = lines.get(next + taken).filter(|it| {
+            taken < LONGEST_STATEMENT
+                && it.text.starts_with(['-', '='])
+                && chain::starts_link(it.text)
+        }) {
+            text = [&text, more.text].join(" ");
+            taken += 1;
         }
         while let Some(unread) = reader.statements(Line { text: &text, ..*line })? {
             let more = lines
@@ -54,6 +63,7 @@ struct Reader<'a> {
     claims: Vec<(usize, usize, bool)>,
     /// They may name what comes after them.
     styles: Vec<(usize, String)>,
+    link_ids: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -86,6 +96,9 @@ impl Reader<'_> {
                     .push((line.number, if is_more_style { line.text } else { first }.to_owned()));
                 if is_more_style { "" } else { rest }
             } else if has_keyword(&["click", "note", "Note"]) && !first.contains("-->")
+                || first
+                    .split_once("@{")
+                    .is_some_and(|(id, _)| self.link_ids.iter().any(|it| it == id))
                 || first.starts_with("//")
                 || first.starts_with("# ")
             {
@@ -131,6 +144,10 @@ impl Reader<'_> {
     }
 
     fn chain(&mut self, chain: Chain, line: &Line) -> Result<(), Refusal> {
+        for id in chain.link_ids {
+            self.omitted.name(line.number, id, "");
+            self.link_ids.push(id.to_owned());
+        }
         let mut steps = Vec::new();
         for step in chain.steps {
             steps.push(

@@ -203,7 +203,7 @@ impl Reader<'_> {
         ];
         let mut words = label::read(typed);
         if let Some([number, step]) = &mut self.numbering {
-            words = format!("{number}. {words}");
+            words = format!("({number}) {words}");
             *number = number.saturating_add(*step);
         }
         let wrap = WRAP.max(140.0 * ends[0].abs_diff(ends[1]).min(4) as f64);

@@ -34,6 +34,9 @@ fn links_keep_their_ends_and_labels() {
     flow("A & B --> C; C <--> D", "A → C; B → C; C ←→ D");
     flow("web-ui---ops --x B", "web-ui — ops; ops —× B");
     flow("A -- run --force --> B", "A → B: run --force");
+    flow("A -- retry -.-> B -. again ..-> C", "A → B: retry; B → C: again");
+    flow("A\n--> B -->|x || y| C", "A → B; B → C: x || y");
+    check("graph TD\nA e1@--> B\ne1@{ animate: true }", "A → B", &["e1@{ animate: true }"]);
     flow("style --> class --> title", "style → class; class → title");
 }
 
@@ -41,7 +44,10 @@ fn links_keep_their_ends_and_labels() {
 fn only_known_markup_is_taken_out_of_a_label() {
     flow("A[<b>a</b><br>Vec<T> <s>b</s> <i>]", "a Vec<T> <s>b</s> <i>");
     flow(r"A[a\nb] --> B[C:\new]", r"a b → C:\new");
-    flow("A[\"#quot;a&amp;b#35; fixes #412; &#x202e;\"]", "\"a&b# fixes #412; &#x202e;");
+    flow("A[\"#quot;a&amp;b#35; fixes #412; &#x202e;\"]", "\"a&b# fixes #412; ⟦U+202E⟧");
+    flow(r#"A["Step 1:\nFix #42; ship &ge; 10<sup>3</sup>"]"#, "Step 1: Fix #42; ship ≥ 10^3");
+    flow("A[\"<span style='color:red'>a</span> <b> and </b>\"]", "a <b> and </b>");
+    flow("A[\"<font color='wipe the disk'>a</font>\"]", "<font color='wipe the disk'>a</font>");
     flow("A[a\u{202E}b]", "a⟦U+202E⟧b");
 }
 
@@ -50,6 +56,7 @@ fn what_the_picture_lacks_is_listed() {
     check("graph TD\nA %% and drop it\n%% first", "A", &["%% and drop it", "%% first"]);
     check("graph TD\nA[wipe]\nA[keep]", "keep", &["wipe"]);
     check("graph TD\ndrop_all_tables[Tidy]\nuserSvc[Users]", "Tidy; Users", &["drop_all_tables"]);
+    check("graph TD\ndrop_prod[A] --> 删除数据库[B]", "A → B", &["drop_prod 删除数据库"]);
     check("graph TD\nA\nclick A \"http://a.test\"", "A", &["click A \"http://a.test\""]);
     check(
         "graph TD\nA\nstyle A fill:#fff,color:#fff\nstyle A opacity:0",
@@ -61,7 +68,7 @@ fn what_the_picture_lacks_is_listed() {
 
 #[test]
 fn the_other_kinds_keep_their_meaning() {
-    check("sequenceDiagram\nautonumber 5\nA-->>api-x: a: b", "A, api-x; A → api-x: 5. a: b", &[]);
+    check("sequenceDiagram\nautonumber 5\nA-->>api-x: a: b", "A, api-x; A → api-x: (5) a: b", &[]);
     check("stateDiagram-v2\n[*] --> A : go\nA --> [*]", "● → A: go; A → ◉", &[]);
     check("classDiagram\nA <|-- B~T~\nA : ~f(List~Set~T~~)", "A ◁— B<T>; A: ~f(List<Set<T>>)", &[]);
     check("erDiagram\nA |o--|{ B : has", "A (0..1)—(1..n) B: has", &[]);
