@@ -5,13 +5,14 @@ use std::io;
 use std::time::SystemTime;
 
 use askback_wire::limits::KEPT_FOR;
-use askback_wire::{ChoiceQuestion, Draft, Kept, Offer, QuestionId, ReleasedDraft};
+use askback_wire::{ChoiceQuestion, Draft, Kept, Language, Offer, QuestionId, ReleasedDraft};
 use serde::{Deserialize, Serialize};
 
 use super::shelf::Section::{Drafts, Files};
 use super::{About, Note, Shelf, Subject};
 use crate::question::Pick;
 use crate::sandbox::short_title;
+use crate::words::Words;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -94,7 +95,8 @@ fn released_digest(subject: &Subject) -> String {
 
 /// An approval is of one message, and is never carried over to another.
 pub(super) fn without_approvals(mut picks: Vec<Pick>) -> Vec<Pick> {
-    picks.retain(|pick| !pick.label.to_lowercase().starts_with("approve"));
+    let approvals = [Language::En, Language::Zh].map(|it| Words::of(it).approve.to_lowercase());
+    picks.retain(|pick| !approvals.iter().any(|word| pick.label.to_lowercase().starts_with(word)));
     picks
 }
 
