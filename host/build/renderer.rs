@@ -15,7 +15,11 @@ pub fn build() {
     let target = env::var("TARGET").expect("cargo sets TARGET");
     println!("cargo::rerun-if-changed=../renderer");
     println!("cargo::rustc-env=ASKBACK_TARGET={target}");
-    let engine = engine::new(&target).expect("wasmtime supports the target");
+    let mut config = engine::config(&target).expect("wasmtime supports the target");
+    // SAFETY: every access is still checked. This only lets the check be a branch, which a guest could
+    // use to speculate past its memory if it were an attacker's code and had a clock. It is neither.
+    unsafe { config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false") };
+    let engine = wasmtime::Engine::new(&config).expect("the settings fit together");
     let diagrams = env::var_os("CARGO_FEATURE_DIAGRAMS").map(|_| "askback-diagram");
     for guest in GUESTS.into_iter().chain(diagrams) {
         let wasm =

@@ -1,12 +1,12 @@
 //! The wasmtime settings. The build script includes this file too: code compiled under other
 //! settings would not load.
 
-use wasmtime::{Config, Engine};
+use wasmtime::Config;
 
 /// The most memory that any guest gets.
 pub const MEMORY: usize = 128 << 20;
 
-pub fn new(target: &str) -> wasmtime::Result<Engine> {
+pub fn config(target: &str) -> wasmtime::Result<Config> {
     let mut config = Config::new();
     // Without a target, the CPU features of the machine that builds would be baked in.
     config.target(target)?;
@@ -21,5 +21,5 @@ pub fn new(target: &str) -> wasmtime::Result<Engine> {
     config.memory_init_cow(false);
     // Nothing reads a guest's backtrace, and the map is a fifth of the compiled file.
     config.generate_address_map(false);
-    Engine::new(&config)
+    Ok(config)
 }

@@ -67,7 +67,7 @@ pub async fn run<T: Send + 'static>(
 ) -> Result<T, Fallback> {
     let deadline = Instant::now() + limits.time;
     let turn = timeout_at(deadline, lane.turns().acquire()).await.map_err(|_| Fallback::Time)?;
-    let engine = engine::new(env!("ASKBACK_TARGET")).map_err(could_not_start)?;
+    let engine = new_engine().map_err(could_not_start)?;
     let stopped = Arc::new(AtomicBool::new(false));
     let stop = StopOnDrop { engine: engine.clone(), stopped: stopped.clone() };
     let mut task = tokio::task::spawn_blocking(move || {
@@ -85,6 +85,10 @@ pub async fn run<T: Send + 'static>(
         }
     };
     joined.unwrap_or(Err(Fallback::Crash))
+}
+
+pub fn new_engine() -> wasmtime::Result<Engine> {
+    Engine::new(&engine::config(env!("ASKBACK_TARGET"))?)
 }
 
 /// Each job has an engine of its own, so moving the epoch on interrupts that job alone.

@@ -60,7 +60,7 @@ async fn a_message_is_rendered() {
 
 #[test]
 fn the_guests_import_nothing() {
-    let engine = engine::new(env!("ASKBACK_TARGET")).unwrap();
+    let engine = guest::new_engine().unwrap();
     for compiled in [RENDERER, COLOUR, MATHS] {
         // SAFETY: the bytes are from the build script.
         let module = unsafe { wasmtime::Module::deserialize(&engine, compiled) }.unwrap();
