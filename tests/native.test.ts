@@ -32,7 +32,7 @@ async function layout(screen: Desktop) {
   const old = (await screen.run("zenity", "--version")).startsWith("3.");
   return old
     ? { button: -25, row: 48, step: 25, tick: 26, toKeep: ["shift+Tab"] }
-    : { button: -50, row: 150, step: 26, tick: 42, toKeep: ["Tab", "Tab"] };
+    : { button: -50, row: 150, step: 29, tick: 42, toKeep: ["Tab", "Tab"] };
 }
 
 async function accept(screen: Desktop) {

@@ -101,7 +101,7 @@ async fn write(
     let version = version(native).await?;
     let accept = if version.starts_with("3.") { accept } else { accept_with_mnemonic };
     let seconds = super::seconds_until(prompt.deadline);
-    let mut window = text_box(prompt, title, text, accept);
+    let mut window = text_box(prompt, title, text, accept, seconds);
     let arrangement = escape::arrange(&version, Words::of(prompt.language).cancel).ok();
     window.variables.extend(arrangement.iter().map(|it| it.variable.clone()));
 
@@ -152,8 +152,13 @@ fn message(prompt: &Prompt<'_>, reading: &str, decline: &str) -> Invocation {
     window(prompt.title, buttons, prompt.language, arguments, reading)
 }
 
-fn text_box(prompt: &Prompt<'_>, title: &str, text: &str, accept: &str) -> Invocation {
-    let seconds = super::seconds_until(prompt.deadline);
+fn text_box(
+    prompt: &Prompt<'_>,
+    title: &str,
+    text: &str,
+    accept: &str,
+    seconds: u64,
+) -> Invocation {
     let arguments =
         text_view((620, 340)).chain(["--editable".into(), format!("--timeout={seconds}")]);
     window(title, [accept, Words::of(prompt.language).cancel], prompt.language, arguments, text)
@@ -274,7 +279,7 @@ mod tests {
         for window in [
             message(&prompt, &reading, "Cancel"),
             list(&prompt, 0, &[]),
-            text_box(&prompt, "Your reply", "private", "Send"),
+            text_box(&prompt, "Your reply", "private", "Send", 9),
         ] {
             assert!(window.input.contains("private"));
             assert!(!window.arguments.concat().contains("private"));
