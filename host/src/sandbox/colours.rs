@@ -11,8 +11,7 @@ use askback_renderer_common::token;
 
 use super::Fallback;
 use super::guest::{self, Guest, Instance, LIMITS, Lane, Limits};
-
-pub(super) static COLOUR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-colour.cwasm"));
+use super::images::COLOUR;
 
 /// The characters and the blocks that a page has coloured. More would make the browser stall when they arrive.
 const PAGE_LIMIT: usize = 600_000;
@@ -37,7 +36,7 @@ pub(super) async fn colours_within(document: &Document, limits: Limits) -> Vec<P
         return Vec::new();
     }
     let job = |guest: &Guest| Ok(colour_all(guest, blocks));
-    let mut patches = guest::run(COLOUR, Lane::Later, limits, job).await.unwrap_or_default();
+    let mut patches = guest::run(&COLOUR, Lane::Later, limits, job).await.unwrap_or_default();
     patches.sort_by_key(|(index, _)| *index);
     patches
 }

@@ -10,12 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Fallback;
 use super::guest::{self, Guest, LIMITS, Lane};
-
-#[cfg(feature = "diagrams")]
-static DIAGRAM: Option<&[u8]> =
-    Some(include_bytes!(concat!(env!("OUT_DIR"), "/askback-diagram.cwasm")));
-#[cfg(not(feature = "diagrams"))]
-static DIAGRAM: Option<&[u8]> = None;
+use super::images::DIAGRAM;
 
 /// The pictures on a page, and their bytes. A browser keeps a document for each.
 const PICTURE_LIMIT: usize = 100;
@@ -37,11 +32,11 @@ pub async fn diagrams(document: &Document) -> Vec<Patch> {
     let blocks = document.blocks.iter().enumerate().filter(|(_, it)| it.kind == Kind::Diagram);
     let (positions, sources): (Vec<usize>, Vec<String>) =
         blocks.map(|(position, block)| (position, block.source.clone())).unzip();
-    let figures = match DIAGRAM {
+    let figures = match &DIAGRAM {
         _ if sources.is_empty() => return Vec::new(),
-        Some(compiled) => {
+        Some(image) => {
             let job = move |guest: &Guest| Ok(draw_all(guest, &sources));
-            let drawn = guest::run(compiled, Lane::Later, LIMITS, job).await;
+            let drawn = guest::run(image, Lane::Later, LIMITS, job).await;
             drawn.unwrap_or_else(|_| vec![reason(FAILED, ""); positions.len()])
         }
         None => vec![reason(NOT_BUILT, ""); positions.len()],

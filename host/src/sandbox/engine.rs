@@ -11,13 +11,12 @@ pub fn config(target: &str) -> wasmtime::Result<Config> {
     // Without a target, the CPU features of the machine that builds would be baked in.
     config.target(target)?;
     config.consume_fuel(true);
-    config.epoch_interruption(true);
     // By default each guest takes 4 GiB of address space, which a locked-down process doesn't have.
     config.memory_reservation(MEMORY as u64);
     config.memory_reservation_for_growth(0);
     config.memory_may_move(false);
     config.memory_guard_size(1 << 16);
-    // A module is loaded for one message, so an image to share between instances is only a copy more.
+    // An image of a guest's data, to share between its instances, would be one more copy to keep.
     config.memory_init_cow(false);
     // Nothing reads a guest's backtrace, and the map is a fifth of the compiled file.
     config.generate_address_map(false);

@@ -1,17 +1,23 @@
 //! Runs a guest under its limits, off the async thread. The calling convention is described in
 //! `askback_renderer_common::exchange`.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
-use wasmtime::{Engine, Module, ResourceLimiter, Store, Trap};
+use wasmtime::{Module, ResourceLimiter, Store, Trap};
 
+use super::images::Image;
 use super::{Fallback, engine};
 
 const MIB: usize = 1 << 20;
+
+/// A guest pauses after this much, which is about a millisecond's, and goes on unless it is stopped.
+const FUEL_BETWEEN_LOOKS: u64 = 5_000_000;
 
 /// What one message may cost.
 #[derive(Clone, Copy)]
@@ -55,26 +61,21 @@ impl Lane {
     }
 }
 
-/// Loads `compiled`, which is a guest from the build script, and hands it to `job` on a blocking
-/// thread. Its calls fail once the time is up or this future is dropped.
-///
-/// Nothing is kept between jobs: loading takes about a millisecond, and an idle server holds no wasm.
+/// Hands the guest in `image` to `job` on a blocking thread. Its calls fail once the time is up or
+/// this future is dropped.
 pub async fn run<T: Send + 'static>(
-    compiled: &'static [u8],
+    image: &'static Image,
     lane: Lane,
     limits: Limits,
     job: impl FnOnce(&Guest) -> Result<T, Fallback> + Send + 'static,
 ) -> Result<T, Fallback> {
     let deadline = Instant::now() + limits.time;
     let turn = timeout_at(deadline, lane.turns().acquire()).await.map_err(|_| Fallback::Time)?;
-    let engine = new_engine().map_err(could_not_start)?;
     let stopped = Arc::new(AtomicBool::new(false));
-    let stop = StopOnDrop { engine: engine.clone(), stopped: stopped.clone() };
+    let stop = StopOnDrop(stopped.clone());
     let mut task = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        // SAFETY: the bytes are part of this binary, and are what `precompile_module` returned
-        // in the build script.
-        let module = unsafe { Module::deserialize(&engine, compiled) }.map_err(could_not_start)?;
+        let module = image.module().map_err(could_not_start)?;
         job(&Guest { module, limits, stopped })
     });
     let joined = match timeout_at(deadline, &mut task).await {
@@ -87,20 +88,11 @@ pub async fn run<T: Send + 'static>(
     joined.unwrap_or(Err(Fallback::Crash))
 }
 
-pub fn new_engine() -> wasmtime::Result<Engine> {
-    Engine::new(&engine::config(env!("ASKBACK_TARGET"))?)
-}
-
-/// Each job has an engine of its own, so moving the epoch on interrupts that job alone.
-struct StopOnDrop {
-    engine: Engine,
-    stopped: Arc<AtomicBool>,
-}
+struct StopOnDrop(Arc<AtomicBool>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
-        self.stopped.store(true, Ordering::SeqCst);
-        self.engine.increment_epoch();
+        self.0.store(true, Ordering::Relaxed);
     }
 }
 
@@ -112,7 +104,7 @@ pub struct Guest {
 
 impl Guest {
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::SeqCst)
+        self.stopped.load(Ordering::Relaxed)
     }
 
     /// A fresh instance. It is given no imports, so it can do nothing but compute.
@@ -121,13 +113,11 @@ impl Guest {
         let mut store = Store::new(self.module.engine(), memory);
         store.limiter(|memory| memory);
         store.set_fuel(self.limits.fuel).map_err(could_not_start)?;
-        store.set_epoch_deadline(1);
-        // The deadline counts from the current epoch, so it would miss a stop that came before it.
-        if self.is_stopped() {
-            return Err(Fallback::Time);
-        }
-        let instance = wasmtime::Instance::new(&mut store, &self.module, &[]).map_err(cause)?;
-        Ok(Instance { store, instance, output_limit: self.limits.output })
+        store.fuel_async_yield_interval(Some(FUEL_BETWEEN_LOOKS)).map_err(could_not_start)?;
+        let instance = wasmtime::Instance::new_async(&mut store, &self.module, &[]);
+        let instance = unless_stopped(&self.stopped, instance)?;
+        let stopped = self.stopped.clone();
+        Ok(Instance { store, instance, output_limit: self.limits.output, stopped })
     }
 }
 
@@ -135,24 +125,31 @@ pub struct Instance {
     store: Store<MemoryLimit>,
     instance: wasmtime::Instance,
     output_limit: usize,
+    stopped: Arc<AtomicBool>,
 }
 
 impl Instance {
     /// After an error the guest's memory is in an unknown state, and the instance must be dropped.
     pub fn call(&mut self, export: &str, input: &str, fuel: u64) -> Result<Vec<u8>, Fallback> {
-        self.try_call(export, input, fuel).map_err(cause)
+        let stopped = self.stopped.clone();
+        unless_stopped(&stopped, self.exchange(export, input, fuel))
     }
 
-    fn try_call(&mut self, export: &str, input: &str, fuel: u64) -> wasmtime::Result<Vec<u8>> {
-        let Self { store, instance, output_limit } = self;
+    async fn exchange(
+        &mut self,
+        export: &str,
+        input: &str,
+        fuel: u64,
+    ) -> wasmtime::Result<Vec<u8>> {
+        let Self { store, instance, output_limit, .. } = self;
         store.set_fuel(fuel)?;
         let memory = instance.get_memory(&mut *store, "memory").ok_or(Fallback::Crash)?;
         let reserve = instance.get_typed_func::<u32, u32>(&mut *store, "reserve")?;
-        let address = reserve.call(&mut *store, input.len().try_into()?)?;
+        let address = reserve.call_async(&mut *store, input.len().try_into()?).await?;
         memory.write(&mut *store, address as usize, input.as_bytes())?;
 
-        let packed =
-            instance.get_typed_func::<(), u64>(&mut *store, export)?.call(&mut *store, ())?;
+        let export = instance.get_typed_func::<(), u64>(&mut *store, export)?;
+        let packed = export.call_async(&mut *store, ()).await?;
         let (address, length) = ((packed >> 32) as usize, packed as u32 as usize);
         if length > *output_limit {
             return Err(Fallback::Output.into());
@@ -161,6 +158,20 @@ impl Instance {
         memory.read(&*store, address, &mut output)?;
         Ok(output)
     }
+}
+
+/// A guest waits for nothing, so its `work` is pending only when it has paused to be looked at.
+fn unless_stopped<T>(
+    stopped: &AtomicBool,
+    work: impl Future<Output = wasmtime::Result<T>>,
+) -> Result<T, Fallback> {
+    let mut work = pin!(work);
+    while !stopped.load(Ordering::Relaxed) {
+        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return result.map_err(cause);
+        }
+    }
+    Err(Fallback::Time)
 }
 
 struct MemoryLimit {
@@ -193,7 +204,7 @@ impl ResourceLimiter for MemoryLimit {
 
 fn cause(error: wasmtime::Error) -> Fallback {
     match error.downcast_ref::<Trap>() {
-        Some(Trap::OutOfFuel | Trap::Interrupt) => Fallback::Time,
+        Some(Trap::OutOfFuel) => Fallback::Time,
         Some(_) => Fallback::Crash,
         None => error.downcast_ref().copied().unwrap_or_else(|| could_not_start(error)),
     }

@@ -3,8 +3,7 @@
 use askback_renderer_common::document::{Document, Kind, Patch};
 
 use super::guest::{self, Guest, Lane, Limits};
-
-pub(super) static MATHS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-maths.cwasm"));
+use super::images::MATHS;
 
 /// The bytes of MathML on a page, which is some 5,000 ordinary formulas.
 const PAGE_LIMIT: usize = 2 << 20;
@@ -30,7 +29,7 @@ pub(super) async fn typeset(document: &Document, limits: Limits) -> Vec<Patch> {
     }
     // A formula takes about as long as a hundred bytes of Markdown, however short it is.
     let lane = Lane::for_input(formulas.iter().map(|formula| 100 + formula.tex.len()).sum());
-    guest::run(MATHS, lane, limits, |guest| Ok(typeset_all(guest, formulas)))
+    guest::run(&MATHS, lane, limits, |guest| Ok(typeset_all(guest, formulas)))
         .await
         .unwrap_or_default()
 }

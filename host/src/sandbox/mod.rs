@@ -7,6 +7,7 @@ mod colours;
 mod diagrams;
 mod engine;
 mod guest;
+mod images;
 mod maths;
 #[cfg(test)]
 mod tests;
@@ -23,9 +24,8 @@ use tokio::time::Instant;
 pub use self::colours::colours;
 pub use self::diagrams::diagrams;
 use self::guest::{LIMITS, Lane, Limits};
+use self::images::RENDERER;
 use crate::system::off_thread;
-
-static RENDERER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/askback-renderer.cwasm"));
 
 #[derive(Debug)]
 pub struct Rendered {
@@ -51,7 +51,7 @@ pub async fn plain(message: Arc<str>) -> String {
 pub async fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     let input = revision::join(old, new);
     let job = move |guest: &guest::Guest| guest.instantiate()?.call("changes", &input, LIMITS.fuel);
-    revision::from_bytes(&guest::run(RENDERER, Lane::Later, LIMITS, job).await.ok()?)
+    revision::from_bytes(&guest::run(&RENDERER, Lane::Later, LIMITS, job).await.ok()?)
 }
 
 /// The message's first line as plain text. It is left long, so that a key in it can still be masked.
@@ -95,7 +95,7 @@ async fn render<T: Send + 'static>(
     limits: Limits,
     read: fn(Vec<u8>) -> Option<T>,
 ) -> Result<T, Fallback> {
-    guest::run(RENDERER, Lane::for_input(message.len()), limits, move |guest| {
+    guest::run(&RENDERER, Lane::for_input(message.len()), limits, move |guest| {
         read(guest.instantiate()?.call(export, &message, limits.fuel)?).ok_or(Fallback::Crash)
     })
     .await

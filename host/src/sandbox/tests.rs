@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::colours::{COLOUR, colours_within};
-use super::maths::MATHS;
+use super::colours::colours_within;
+use super::images::{COLOUR, DIAGRAM, MATHS};
 use super::*;
 
 /// The limits without the clock, so that a busy machine can't change a result.
@@ -60,11 +60,8 @@ async fn a_message_is_rendered() {
 
 #[test]
 fn the_guests_import_nothing() {
-    let engine = guest::new_engine().unwrap();
-    for compiled in [RENDERER, COLOUR, MATHS] {
-        // SAFETY: the bytes are from the build script.
-        let module = unsafe { wasmtime::Module::deserialize(&engine, compiled) }.unwrap();
-        assert_eq!(module.imports().count(), 0);
+    for image in [&RENDERER, &COLOUR, &MATHS].into_iter().chain(&DIAGRAM) {
+        assert_eq!(image.module().unwrap().imports().count(), 0);
     }
 }
 
@@ -113,7 +110,7 @@ async fn plain_text_falls_back_to_the_marked_source() {
 async fn dropping_the_future_stops_the_guest() {
     let (started, has_started) = tokio::sync::oneshot::channel();
     let (ended, result) = tokio::sync::oneshot::channel();
-    let endless = guest::run(COLOUR, Lane::Later, UNHURRIED, move |guest| {
+    let endless = guest::run(&COLOUR, Lane::Later, UNHURRIED, move |guest| {
         let mut instance = guest.instantiate()?;
         started.send(()).unwrap();
         let input = format!("js\n{}", "a".repeat(1_000_000));
@@ -265,7 +262,7 @@ async fn formulas_past_the_budget_stay_as_typed() {
 async fn occupy(lane: Lane) -> std::sync::mpsc::Sender<()> {
     let ((started, has_started), (release, released)) =
         (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
-    tokio::spawn(guest::run(MATHS, lane, UNHURRIED, move |_| {
+    tokio::spawn(guest::run(&MATHS, lane, UNHURRIED, move |_| {
         started.send(()).unwrap();
         Ok(released.recv())
     }));
