@@ -1,14 +1,13 @@
-// Lets a reply be typed while the wasm loads. The page takes these keys over when it starts.
+// Runs at the end of the first response, so that a reply can be typed and sent while the wasm loads.
+// The page takes these keys over when it starts.
 
 /** @type {KeyboardEvent[]} */
 const earlyKeys = [];
 Object.assign(window, { earlyKeys });
 window.onkeydown = (key) => void earlyKeys.push(key);
 
-function focusEarlyBox() {
-  const box = document.querySelector(".early textarea");
-  if (box instanceof HTMLElement) box.focus();
-}
+// A link works only once, so the window moves to an address that can be reloaded.
+history.replaceState(null, "", document.body.dataset.address);
 
-if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", focusEarlyBox);
-else focusEarlyBox();
+const earlyBox = document.querySelector("#bottom textarea");
+if (earlyBox instanceof HTMLElement) earlyBox.focus();

@@ -108,7 +108,7 @@ test("whoever wins the race for a link loses the window when the browser comes",
   await thief.until(() => false);
   assert.equal((await thief.reply("yes, drop it")).status, 404);
   assert.equal((await fetch(`${thief.api}/history`)).status, 404);
-  assert.equal((await thief.post(`../../open/${thief.boot.session.resume}`)).status, 404);
+  assert.equal((await thief.post(`../../open/${thief.boot.window.resume}`)).status, 404);
 
   await (await visit(await server.nextLink())).reply("mine");
   assert.equal(await responseOf(result), "mine");
@@ -134,7 +134,7 @@ test("a token is worth nothing once its window has gone, or its inbox", async (t
       assert.equal(response.status, 404);
       assert.doesNotMatch(await response.text(), /private words/);
     }
-    assert.equal((await old.post(`../../open/${old.boot.session.resume}`)).status, 404);
+    assert.equal((await old.post(`../../open/${old.boot.window.resume}`)).status, 404);
   }
 });
 
@@ -189,7 +189,7 @@ test("the page has a strict policy, no inline script, and is never cached", asyn
   const { address, api, question, html } = await visit(await server.nextLink());
   assert.deepEqual(
     html.match(/<script[^>]*>/g)?.map((tag) => tag.includes(' src="/assets/')),
-    [true],
+    [true, true],
   );
   for (const url of [address, `${question}/markdown`, `${api}/nothing`]) {
     const { headers } = await fetch(url);

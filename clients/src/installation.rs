@@ -18,7 +18,7 @@ pub struct Installation<'a> {
 }
 
 /// A file that was, or would be, edited.
-pub struct Edit {
+pub struct FileEdit {
     pub path: PathBuf,
     pub config: Config,
 }
@@ -55,7 +55,7 @@ fn opened<'a>(
 
 impl Installation<'_> {
     /// Nothing is written unless every file can be read and edited.
-    pub fn install(&self, setup: &Setup<'_>) -> Result<Vec<Edit>, FileError> {
+    pub fn install(&self, setup: &Setup<'_>) -> Result<Vec<FileEdit>, FileError> {
         let files = self.edited(setup, |path| ConfigFile::open(self.client, path))?;
         let (mut record, mut edits) = (self.record(), Vec::new());
         for (path, file) in files {
@@ -65,19 +65,19 @@ impl Installation<'_> {
                 let noted = record.entry(self.path.to_owned()).or_default();
                 noted.extend(additions.map(|addition| (path.clone(), addition)));
                 self.keep(&record)?;
-                edits.push(Edit { path, config: file.config });
+                edits.push(FileEdit { path, config: file.config });
             }
         }
         Ok(edits)
     }
 
     /// What `install` would put into empty files.
-    pub fn snippets(&self, setup: &Setup<'_>) -> Result<Vec<Edit>, FileError> {
+    pub fn snippets(&self, setup: &Setup<'_>) -> Result<Vec<FileEdit>, FileError> {
         let files = self.edited(setup, |path| ConfigFile::empty(self.client, path))?;
-        Ok(files.into_iter().map(|(path, file)| Edit { path, config: file.config }).collect())
+        Ok(files.into_iter().map(|(path, file)| FileEdit { path, config: file.config }).collect())
     }
 
-    pub fn uninstall(&self) -> Result<Vec<Edit>, FileError> {
+    pub fn uninstall(&self) -> Result<Vec<FileEdit>, FileError> {
         let mut record = self.record();
         let additions = record.remove(self.path).unwrap_or_default();
         let hooks_file = self.hooks_file();
@@ -108,7 +108,7 @@ impl Installation<'_> {
                 if added().any(|addition| *addition == Addition::File) {
                     at(path, file.remove_if_empty())?;
                 }
-                edits.push(Edit { path: path.to_owned(), config: file.config });
+                edits.push(FileEdit { path: path.to_owned(), config: file.config });
             }
         }
         if !additions.is_empty() {

@@ -30,7 +30,7 @@ pub use entry::{Entry, Setup};
 pub use file::ConfigFile;
 pub use habits::{FormView, Habits};
 pub use hooks::{HOOK_COMMAND, Hook};
-pub use installation::{Edit, Installation};
+pub use installation::{FileEdit, Installation};
 pub use permission::{ASK_TOOL, AWAIT_TOOL};
 pub use places::{Os, Places};
 pub use table::CLIENTS;

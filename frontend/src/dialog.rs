@@ -3,7 +3,8 @@
 //! Only a listing from the host ends a question. No click, timer or failed request does.
 
 use askback_wire::{
-    Comment, Delivery, Draft, DraftFile, Ending, Offer, QuestionId, Row, SecretPolicy, Sheet,
+    ChoiceQuestion, Comment, Delivery, Draft, DraftFile, Offer, QuestionId, Row, RowEnding,
+    SecretPolicy, Sheet,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -99,7 +100,7 @@ pub(crate) enum Action {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Link {
+pub enum Connection {
     /// The page has just come from the host, and has yet to connect.
     #[default]
     Fresh,
@@ -165,35 +166,44 @@ impl Dialog {
         self.row.ending.is_none() && !self.is_missing
     }
 
+    /// There are none until the message has been fetched.
+    pub fn questions(&self) -> &[ChoiceQuestion] {
+        self.sheet.as_ref().map_or(&[], |sheet| &sheet.questions)
+    }
+
+    pub fn takes_pictures(&self) -> bool {
+        self.sheet.as_ref().is_some_and(|sheet| sheet.takes_pictures)
+    }
+
     pub fn is_touched(&self) -> bool {
         self.saving.is_touched
     }
 
-    pub fn phase(&self, link: Link) -> Phase {
-        let is_unknown = self.is_missing || link == Link::Gone;
+    pub fn phase(&self, connection: Connection) -> Phase {
+        let is_unknown = self.is_missing || connection == Connection::Gone;
         match (&self.row.ending, self.sending.action) {
-            (Some(ending), _) => self.ended(ending, is_unknown || link == Link::Down),
+            (Some(ending), _) => self.ended(ending, is_unknown || connection == Connection::Down),
             (None, _) if is_unknown && !self.sending.sends.is_empty() => {
                 Phase::Ended(Outcome::Unknown)
             }
-            (None, _) if link == Link::Gone => Phase::Ended(Outcome::Gone),
+            (None, _) if connection == Connection::Gone => Phase::Ended(Outcome::Gone),
             (None, _) if is_unknown => Phase::Ended(Outcome::Missing),
             (None, Action::AboutToSend(_) | Action::Sending | Action::Taken) => Phase::Sending,
             (None, Action::Cancelling) => Phase::Cancelling,
             (None, Action::Unsure) => Phase::Unsure,
-            (None, _) if link == Link::Down => Phase::Offline,
+            (None, _) if connection == Connection::Down => Phase::Offline,
             (None, Action::NotSent) => Phase::NotSent,
             (None, Action::None) => Phase::Open,
         }
     }
 
-    fn ended(&self, ending: &Ending, is_stale: bool) -> Phase {
+    fn ended(&self, ending: &RowEnding, is_stale: bool) -> Phase {
         let Sending { sends, older_sends, discarded_in, .. } = &self.sending;
         Phase::Ended(match ending {
-            Ending::Answered { submission, .. } if older_sends.contains(submission) => {
+            RowEnding::Answered { submission, .. } if older_sends.contains(submission) => {
                 Outcome::SentBeforeEdit
             }
-            Ending::Answered { submission, delivery } => {
+            RowEnding::Answered { submission, delivery } => {
                 let is_own = sends.contains(submission);
                 match delivery {
                     Delivery::Done if is_own => Outcome::Sent,
@@ -207,31 +217,36 @@ impl Dialog {
                     Delivery::Held => Outcome::Held,
                 }
             }
-            Ending::Cancelled { page } if discarded_in.as_ref() == Some(page) => Outcome::Cancelled,
-            Ending::Cancelled { .. } => Outcome::CancelledElsewhere,
-            Ending::WindowClosed => Outcome::WindowClosed,
-            Ending::TimedOut => Outcome::TimedOut,
-            Ending::Withdrawn => Outcome::Withdrawn,
-            Ending::Failed => Outcome::Failed,
-            Ending::Stopped => Outcome::Stopped,
-            Ending::CutOff => Outcome::CutOff,
+            RowEnding::Cancelled { page } if discarded_in.as_ref() == Some(page) => {
+                Outcome::Cancelled
+            }
+            RowEnding::Cancelled { .. } => Outcome::CancelledElsewhere,
+            RowEnding::WindowClosed => Outcome::WindowClosed,
+            RowEnding::TimedOut => Outcome::TimedOut,
+            RowEnding::Withdrawn => Outcome::Withdrawn,
+            RowEnding::Failed => Outcome::Failed,
+            RowEnding::Stopped => Outcome::Stopped,
+            RowEnding::CutOff => Outcome::CutOff,
         })
     }
 
-    pub fn outcome(&self, link: Link) -> Option<Outcome> {
-        match self.phase(link) {
+    pub fn outcome(&self, connection: Connection) -> Option<Outcome> {
+        match self.phase(connection) {
             Phase::Ended(outcome) => Some(outcome),
             _ => None,
         }
     }
 
-    pub fn can_act(&self, link: Link) -> bool {
-        matches!(self.phase(link), Phase::Open | Phase::Offline | Phase::Unsure | Phase::NotSent)
+    pub fn can_act(&self, connection: Connection) -> bool {
+        matches!(
+            self.phase(connection),
+            Phase::Open | Phase::Offline | Phase::Unsure | Phase::NotSent
+        )
     }
 
     /// A draft stays editable after an ending, so that no word is dropped in mid-sentence.
-    pub fn can_edit(&self, link: Link) -> bool {
-        match self.phase(link) {
+    pub fn can_edit(&self, connection: Connection) -> bool {
+        match self.phase(connection) {
             Phase::Sending | Phase::Cancelling => false,
             Phase::Ended(outcome) => !outcome.is_chosen() && outcome != Outcome::Held,
             _ => true,
@@ -244,7 +259,7 @@ impl Dialog {
 
     /// The labels that `selected` stands for.
     pub fn labels(&self, selected: &[Vec<usize>]) -> Vec<String> {
-        let picks = self.sheet.iter().flat_map(|sheet| &sheet.questions).zip(selected);
+        let picks = self.questions().iter().zip(selected);
         let options =
             picks.flat_map(|(it, picks)| picks.iter().filter_map(|pick| it.options.get(*pick)));
         options.map(|option| option.label.clone()).collect()
@@ -253,12 +268,15 @@ impl Dialog {
     /// The chosen labels and each question's note, one a line, then the comments and the text.
     pub fn draft_in_words(&self) -> String {
         let mut lines = self.labels(&self.draft.selected);
-        let questions = self.sheet.iter().flat_map(|sheet| &sheet.questions);
-        for (asked, note) in questions.zip(&self.draft.notes).filter(|(_, it)| !it.is_empty()) {
-            lines.push([&asked.question, " ", note].concat());
+        for (asked, note) in self.questions().iter().zip(&self.draft.notes) {
+            if !note.is_empty() {
+                lines.push([&asked.question, " ", note].concat());
+            }
         }
         lines.extend(self.draft.said().map(Comment::quoted));
-        lines.extend(Some(self.draft.text.clone()).filter(|text| !text.is_empty()));
+        if !self.draft.text.is_empty() {
+            lines.push(self.draft.text.clone());
+        }
         lines.join("\n")
     }
 
@@ -266,7 +284,8 @@ impl Dialog {
         let Sending { sends, older_sends, discarded_in, .. } = &mut self.sending;
         older_sends.append(sends);
         *discarded_in = None;
-        (self.saving.is_touched, self.saving.is_due) = (true, true);
+        self.saving.is_touched = true;
+        self.saving.is_due = true;
     }
 
     /// Picks an option, or clears it if it is picked. `None` clears the whole question.

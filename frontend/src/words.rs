@@ -1,22 +1,10 @@
 //! Every word that the page shows, in English and in Chinese. `{}` stands for a value.
 
-use askback_wire::{Fallback, Language, Past};
+pub use askback_wire::words::*;
+use askback_wire::{Fallback, Past};
 
 use crate::dialog::{Outcome, Phase};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Words(&'static str, &'static str);
-
-impl Words {
-    pub fn of(self, language: Language) -> &'static str {
-        match language {
-            Language::En => self.0,
-            Language::Zh => self.1,
-        }
-    }
-}
-
-pub const QUESTION_WAITS: Words = Words("Waiting for your reply", "等待你的回复");
 pub const AN_AGENT: Words = Words("Question", "提问");
 pub const MESSAGE: Words = Words("Message", "消息");
 pub const WAITING: Words = Words("{} waiting", "{} 个待回复");
@@ -61,11 +49,8 @@ pub const NOTIFY: Words = Words("Desktop notification", "桌面通知");
 pub const SOUND: Words = Words("Sound", "提示音");
 pub const NOT_REMEMBERED: Words = Words("This choice could not be saved.", "无法保存此设置。");
 
-pub const REPLY: Words = Words("Your reply", "你的回复");
 pub const REPLY_HINT: Words = Words("Write a reply…", "输入回复…");
-pub const SEND: Words = Words("Send", "发送");
 pub const SENDING: Words = Words("Sending…", "发送中…");
-pub const CANCEL: Words = Words("Cancel", "取消");
 pub const MORE_BELOW: Words = Words("↓ More below", "↓ 下方还有内容");
 pub const MORE_ASIDE: Words = Words("↔ More to the side", "↔ 侧边还有内容");
 pub const MORE_BOTH_WAYS: Words = Words("↓ More below and to the side", "↓ 下方和侧边还有内容");
@@ -76,7 +61,6 @@ pub const PICK_KEYS: Words = Words("{}+number to choose", "{}+数字 选择");
 pub const CHOICES: Words = Words("Choices", "选项");
 pub const ANY_NUMBER: Words = Words("choose any", "可多选");
 pub const ANSWER_HINT: Words = Words("Your answer…", "你的回答…");
-pub const NOTE_HINT: Words = Words("Other, or a note…", "其他，或备注…");
 pub const CLEAR: Words = Words("Clear", "清除");
 pub const TOO_LONG: Words = Words(
     "The reply is over the limit of 1,000,000 characters. Shorten it, or attach it as a file.",
@@ -147,9 +131,6 @@ pub const SECRETS_WHY: Words = Words(
 );
 pub const LINE: Words = Words("line {}", "第 {} 行");
 pub const MORE: Words = Words("and {} more", "另有 {} 处");
-pub const MASK_AND_SEND: Words = Words("Mask and send", "遮盖后发送");
-pub const SEND_AS_IS: Words = Words("Send as it is", "原样发送");
-pub const GO_BACK: Words = Words("Go back", "返回");
 
 pub const TIDY: Words = Words("Tidy", "润色");
 pub const TIDY_TITLE: Words = Words("Tidied reply", "润色后的回复");

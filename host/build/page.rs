@@ -1,4 +1,4 @@
-//! Builds the front end: its wasm, and the loader that is the page's only JavaScript.
+//! Builds the front end: its wasm, and the script that loads it.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -25,10 +25,10 @@ pub fn build() {
         .expect("the page's bindings can be generated");
 
     let glue = fs::read_to_string(folder.join("page.js")).expect("the bindings were written");
-    let loader = [include_str!("../../frontend/early.js"), &glue, "__wbg_init();\n"].join("\n");
+    let loader = glue + "\n__wbg_init();\n";
     let wasm = fs::read(folder.join("page_bg.wasm")).expect("the wasm was written");
     let mut hasher = DefaultHasher::new();
-    (&loader, wasm).hash(&mut hasher);
+    (include_str!("../../frontend/early.js"), &loader, wasm).hash(&mut hasher);
     println!("cargo::rustc-env=ASKBACK_PAGE_BUILD={:016x}", hasher.finish());
     fs::write(folder.join("loader.js"), loader).expect("the loader can be written");
 }

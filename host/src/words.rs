@@ -1,8 +1,9 @@
-//! All that the host says to the person in both languages. The page has its own words.
+//! All that the host says to the person in both languages.
 
-use askback_wire::Language;
+use askback_wire::Language::{self, En, Zh};
+use askback_wire::words as shared;
 
-pub struct Words {
+pub struct Vocabulary {
     // Native dialogs
     pub send: &'static str,
     pub send_with_mnemonic: &'static str,
@@ -45,26 +46,26 @@ pub struct Words {
     pub waiting: &'static str,
 }
 
-const ENGLISH: Words = Words {
-    send: "Send",
+const ENGLISH: Vocabulary = Vocabulary {
+    send: shared::SEND.of(En),
     send_with_mnemonic: "_Send",
-    cancel: "Cancel",
-    back: "Go back",
+    cancel: shared::CANCEL.of(En),
+    back: shared::GO_BACK.of(En),
     next: "Next",
     next_with_mnemonic: "_Next",
     hide: "Hide",
     reply: "Reply…",
-    your_reply: "Your reply",
+    your_reply: shared::REPLY.of(En),
     anything_to_add: "Anything to add?",
     pick_one: "Pick one. You can add words afterwards.",
     pick_any: "Pick any that apply. You can add words afterwards.",
     no_choice: "(no choice)",
-    other: "Other, or a note…",
+    other: shared::NOTE_HINT.of(En),
     answer_to: "Your answer to question",
     secrets_title: "Your reply holds a secret",
     secrets_found: "Nothing has been sent yet. This was found in your reply:",
-    mask: "Mask and send",
-    keep: "Send as it is",
+    mask: shared::MASK_AND_SEND.of(En),
+    keep: shared::SEND_AS_IS.of(En),
 
     your_choice: "Your choice",
     other_field: "Other, or a note",
@@ -87,29 +88,29 @@ const ENGLISH: Words = Words {
     send_masked_file: |path| format!("Or send the masked copy in {path}"),
     send_masked_copy: "Or send this masked copy:",
 
-    waiting: "Waiting for your reply",
+    waiting: shared::QUESTION_WAITS.of(En),
 };
 
-const CHINESE: Words = Words {
-    send: "发送",
+const CHINESE: Vocabulary = Vocabulary {
+    send: shared::SEND.of(Zh),
     send_with_mnemonic: "发送(_S)",
-    cancel: "取消",
-    back: "返回",
+    cancel: shared::CANCEL.of(Zh),
+    back: shared::GO_BACK.of(Zh),
     next: "下一步",
     next_with_mnemonic: "下一步(_N)",
     hide: "隐藏",
     reply: "回复…",
-    your_reply: "你的回复",
+    your_reply: shared::REPLY.of(Zh),
     anything_to_add: "还有补充吗？",
     pick_one: "请选择一项，之后还可以补充文字。",
     pick_any: "可以选择多项，之后还可以补充文字。",
     no_choice: "（不选）",
-    other: "其他，或备注…",
+    other: shared::NOTE_HINT.of(Zh),
     answer_to: "回答问题",
     secrets_title: "回复中含有密钥",
     secrets_found: "回复尚未发送。其中发现了：",
-    mask: "遮盖后发送",
-    keep: "原样发送",
+    mask: shared::MASK_AND_SEND.of(Zh),
+    keep: shared::SEND_AS_IS.of(Zh),
 
     your_choice: "你的选择",
     other_field: "其他，或备注",
@@ -129,14 +130,14 @@ const CHINESE: Words = Words {
     send_masked_file: |path| format!("也可以发送遮盖后的副本：{path}"),
     send_masked_copy: "也可以发送这份遮盖后的副本：",
 
-    waiting: "等待你的回复",
+    waiting: shared::QUESTION_WAITS.of(Zh),
 };
 
-impl Words {
+impl Vocabulary {
     pub fn of(language: Language) -> &'static Self {
         match language {
-            Language::En => &ENGLISH,
-            Language::Zh => &CHINESE,
+            En => &ENGLISH,
+            Zh => &CHINESE,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the host and the page say to each other, and the limits that both enforce.
+//! What the host and the page say to each other, and the limits and words that both use.
 
 mod comment;
 mod history;
@@ -8,13 +8,14 @@ mod messages;
 mod preferences;
 mod question;
 mod reply;
+pub mod words;
 
 pub use comment::{Comment, CommentKind, InDiff, Passage};
 pub use history::{HistoryEntry, Past};
-pub use listing::{Delivery, Ending, Listing, Row};
+pub use listing::{Delivery, Listing, Row, RowEnding};
 pub use messages::{FromPage, Resumed, ToPage};
 pub use preferences::{Geometry, Language, Preferences, Theme};
-pub use question::{Boot, Choice, ChoiceQuestion, Fallback, Message, Revision, Session, Sheet};
+pub use question::{Boot, Choice, ChoiceQuestion, Fallback, Message, Revision, Sheet, WindowState};
 pub use reply::{
     Draft, DraftFile, Kept, Offer, ReleasedDraft, Secret, SecretPolicy, Submission, Tidied, Verdict,
 };

@@ -25,11 +25,11 @@ pub struct Row {
     pub timeout: f64,
     /// Absent until the clock has started.
     pub deadline: Option<f64>,
-    pub ending: Option<Ending>,
+    pub ending: Option<RowEnding>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum RowEnding {
     Answered {
         submission: String,
         delivery: Delivery,

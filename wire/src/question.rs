@@ -11,13 +11,13 @@ pub struct Boot {
     pub preferences: Preferences,
     pub defaults: Preferences,
     /// Absent when the address leads to no window that the host knows.
-    pub session: Option<Session>,
+    pub window: Option<WindowState>,
     /// The question whose message is in the page.
     pub sheet: Option<Sheet>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Session {
+pub struct WindowState {
     pub listing: Listing,
     /// Gets this window a new token from the next inbox, should this one die.
     pub resume: String,

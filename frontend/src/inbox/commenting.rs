@@ -11,8 +11,8 @@ impl Inbox {
     /// A removal is whole as it is. The others open for writing.
     pub(super) fn comment(&mut self, comment: Comment) {
         if self.current().is_some_and(|dialog| dialog.draft.comments.len() >= COMMENTS) {
-            return self.complaints =
-                vec![Complaint(words::TOO_MANY_COMMENTS, COMMENTS.to_string())];
+            self.complaints = vec![Complaint(words::TOO_MANY_COMMENTS, COMMENTS.to_string())];
+            return;
         }
         let is_surprised = self.stray.is_surprised(self.moment.now);
         if comment.kind == CommentKind::Remove {
@@ -22,7 +22,10 @@ impl Inbox {
             dialog.is_in_doubt |= is_surprised;
             dialog.close_comment();
             let opens = comment.kind != CommentKind::Remove;
-            dialog.open_comment = Some(dialog.draft.add_comment(comment)).filter(|_| opens);
+            let position = dialog.draft.add_comment(comment);
+            if opens {
+                dialog.open_comment = Some(position);
+            }
         });
     }
 

@@ -4,7 +4,7 @@ use askback_wire::limits::{FILES, JSON_BYTES};
 use askback_wire::{Draft, DraftFile, FromPage, Offer, QuestionId};
 
 use super::{Complaint, Effect, History, Inbox};
-use crate::dialog::{Dialog, Link, Unstored};
+use crate::dialog::{Connection, Dialog, Unstored};
 use crate::words;
 
 /// The first edit goes at once, since it may have to stop the clock. More follow this often.
@@ -26,9 +26,9 @@ impl Inbox {
     }
 
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Dialog)) {
-        let (link, now) = (self.link, self.moment.now);
+        let (connection, now) = (self.connection, self.moment.now);
         let is_typing_on = self.stray.is_typing(now);
-        let Some(dialog) = self.current_mut().filter(|dialog| dialog.can_edit(link)) else {
+        let Some(dialog) = self.current_mut().filter(|dialog| dialog.can_edit(connection)) else {
             return;
         };
         change(dialog);
@@ -98,11 +98,13 @@ impl Inbox {
             if is_stored {
                 unstored.remove(position);
             } else {
-                unstored[position].is_on_its_way = false;
+                let failed = &mut unstored[position];
                 // The first try may have overtaken the edit that lists the file.
-                if !std::mem::replace(&mut unstored[position].has_failed, true) {
-                    dialog.saving.is_due |= dialog.sending.sends.is_empty();
+                if !failed.has_failed && dialog.sending.sends.is_empty() {
+                    dialog.saving.is_due = true;
                 }
+                failed.is_on_its_way = false;
+                failed.has_failed = true;
             }
         }
     }
@@ -156,19 +158,19 @@ impl Inbox {
         }
         let current = self.current.clone();
         self.dialogs.retain(|it| it.id() != id || it.is_open() || current.as_ref() == Some(&id));
-        if self.link == Link::Up {
+        if self.connection == Connection::Up {
             self.tell(FromPage::Discard(id));
         }
     }
 
     pub(super) fn save_time(&self) -> Option<f64> {
-        let is_due =
-            self.link == Link::Up && self.dialogs.iter().any(|dialog| dialog.saving.is_due);
+        let is_due = self.connection == Connection::Up
+            && self.dialogs.iter().any(|dialog| dialog.saving.is_due);
         is_due.then_some(self.saved_at + SAVE_EVERY_MS)
     }
 
     pub(super) fn save(&mut self) {
-        if self.link != Link::Up {
+        if self.connection != Connection::Up {
             return;
         }
         for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.saving.is_due) {
@@ -185,7 +187,8 @@ impl Inbox {
             let (id, draft) = (dialog.row.id.clone(), dialog.draft.clone());
             self.effects.push(Effect::Tell(FromPage::Edited { id, number: self.edits, draft }));
             for Unstored { file, is_on_its_way, .. } in &mut dialog.saving.unstored {
-                if !std::mem::replace(is_on_its_way, true) {
+                if !*is_on_its_way {
+                    *is_on_its_way = true;
                     self.effects.push(Effect::Upload(file.clone()));
                 }
             }

@@ -3,7 +3,7 @@
 use askback_wire::{Draft, FromPage, Kept, Listing, ToPage};
 
 use super::{Complaint, Effect, History, Inbox};
-use crate::dialog::{Action, Dialog, Link, Outcome, Saving, Sending, Unstored};
+use crate::dialog::{Action, Connection, Dialog, Outcome, Saving, Sending, Unstored};
 use crate::words;
 
 /// An asker whose inbox or tunnel has come back asks again within this.
@@ -11,18 +11,20 @@ const RETURN_MS: f64 = 2000.0;
 
 impl Inbox {
     pub(super) fn connected(&mut self) {
-        self.set_link(Link::Up);
+        self.set_connection(Connection::Up);
         (self.told_stays, self.told_showing) = (None, None);
     }
 
     pub(super) fn disconnected(&mut self) {
-        if !matches!(self.link, Link::Fresh | Link::Up) {
+        if !matches!(self.connection, Connection::Fresh | Connection::Up) {
             return;
         }
-        self.set_link(Link::Down);
+        self.set_connection(Connection::Down);
         for dialog in &mut self.dialogs {
             // The last edit may have gone down with the connection.
-            dialog.saving.is_due |= dialog.saving.unconfirmed.take().is_some();
+            if dialog.saving.unconfirmed.take().is_some() {
+                dialog.saving.is_due = true;
+            }
             dialog.sending.action = match dialog.sending.action {
                 Action::Cancelling => Action::None,
                 Action::Taken => Action::Unsure,
@@ -31,9 +33,9 @@ impl Inbox {
         }
     }
 
-    pub(super) fn set_link(&mut self, link: Link) {
-        if !matches!(self.link, Link::Closed | Link::Gone) {
-            self.link = link;
+    pub(super) fn set_connection(&mut self, connection: Connection) {
+        if !matches!(self.connection, Connection::Closed | Connection::Gone) {
+            self.connection = connection;
         }
     }
 
@@ -82,7 +84,7 @@ impl Inbox {
             ToPage::Visited => {}
             ToPage::Close(listing) => {
                 self.listed(listing, None);
-                self.set_link(Link::Closed);
+                self.set_connection(Connection::Closed);
                 // The person may have written more since the host last heard.
                 if !self.has_draft() {
                     self.effects.push(Effect::Close);
@@ -93,7 +95,7 @@ impl Inbox {
 
     /// An ended question is taken in only if it is the `first`, which came with the page.
     pub(super) fn listed(&mut self, Listing { now, rows }: Listing, first: Option<&str>) {
-        let (before, link) = (self.outcome(), self.link);
+        let (before, connection) = (self.outcome(), self.connection);
         self.fetching.retain(|(_, has_failed)| !has_failed);
         for dialog in &mut self.dialogs {
             dialog.is_missing = !rows.iter().any(|row| row.id == dialog.id());
@@ -104,11 +106,10 @@ impl Inbox {
                 if row.ending.is_none() {
                     arrived = Some(row.id.clone());
                 }
-                let is_alike =
-                    |it: &&Dialog| (&it.row.client, &it.row.project) == (&row.client, &row.project);
-                let has_ended = |it: &&Dialog| it.is_missing || it.row.ending.is_some();
-                let follows =
-                    self.current().filter(is_alike).filter(has_ended).map(|it| it.row.id.clone());
+                let is_followed = |it: &&Dialog| {
+                    !it.is_open() && it.row.client == row.client && it.row.project == row.project
+                };
+                let follows = self.current().filter(is_followed).map(|it| it.row.id.clone());
                 self.dialogs.push(Dialog { row: row.clone(), follows, ..Dialog::default() });
             }
             let deadline = row.deadline.map(|at| at - now + self.moment.now);
@@ -116,7 +117,7 @@ impl Inbox {
             if let Some(dialog) = self.dialog_mut(&row.id) {
                 let was_drafted = dialog.is_open() && dialog.has_draft();
                 dialog.deadline = deadline;
-                dialog.told(row, link);
+                dialog.told(row, connection);
                 if was_drafted
                     && !is_current
                     && !dialog.is_open()
@@ -134,16 +135,20 @@ impl Inbox {
             if matches!(outcome, Outcome::Missing | Outcome::CutOff) {
                 self.awaited_until = self.moment.now + RETURN_MS;
             }
-            self.effects.extend(outcome.is_chosen().then_some(Effect::Fill));
-            self.effects.extend((self.history == History::Hidden).then_some(Effect::FocusReply));
+            if outcome.is_chosen() {
+                self.effects.push(Effect::Fill);
+            }
+            if self.history == History::Hidden {
+                self.effects.push(Effect::FocusReply);
+            }
         }
     }
 }
 
 impl Dialog {
-    fn told(&mut self, row: askback_wire::Row, link: Link) {
+    fn told(&mut self, row: askback_wire::Row, connection: Connection) {
         let had_ended = std::mem::replace(&mut self.row, row).ending.is_some();
-        match self.outcome(link) {
+        match self.outcome(connection) {
             Some(outcome) if outcome.is_chosen() => {
                 (self.draft, self.saving) = (Draft::default(), Saving::default());
             }

@@ -15,7 +15,7 @@ use askback_wire::{FromPage, Listing, QuestionId, SecretPolicy, Sheet};
 
 pub use self::event::{Complaint, Effect, Event, Failure, Overlay, Tidying};
 use self::showing::Wanted;
-use crate::dialog::{Dialog, Link, Outcome, Phase};
+use crate::dialog::{Connection, Dialog, Outcome, Phase};
 use crate::stray::Stray;
 
 /// When an event happened, in milliseconds, and whether the window had the keyboard.
@@ -29,7 +29,7 @@ pub struct Moment {
 pub struct Inbox {
     /// Names this page load to the host.
     name: String,
-    pub link: Link,
+    pub connection: Connection,
     /// In order of arrival.
     dialogs: Vec<Dialog>,
     current: Option<QuestionId>,
@@ -82,14 +82,14 @@ impl Inbox {
         self.moment = moment;
         match listing {
             Some(listing) => self.listed(listing, sheet.as_ref().map(|sheet| sheet.id.as_str())),
-            None => self.link = Link::Gone,
+            None => self.connection = Connection::Gone,
         }
         match sheet {
             Some(sheet) => {
                 self.wanted = Some(Wanted::First(sheet.id.clone()));
                 self.fetched(sheet);
             }
-            None if self.link != Link::Gone => self.history = History::Idle,
+            None if self.connection != Connection::Gone => self.history = History::Idle,
             None => {}
         }
         self.settle()
@@ -100,7 +100,7 @@ impl Inbox {
         match event {
             Event::Connected => self.connected(),
             Event::Disconnected => self.disconnected(),
-            Event::Refused => self.set_link(Link::Gone),
+            Event::Refused => self.set_connection(Connection::Gone),
             Event::Heard(message) => self.heard(message),
             Event::Fetched(sheet) => self.fetched(*sheet),
             Event::FetchFailed(id) => self.fetch_failed(&id),
@@ -167,11 +167,12 @@ impl Inbox {
             || self.history == History::Chosen
             || self.dialogs.iter().any(|dialog| !dialog.sending.older_sends.is_empty())
             || self.earlier_replies().any(|(_, outcome)| outcome != Outcome::Held);
-        if self.link == Link::Up && self.told_stays.replace(stays) != Some(stays) {
+        if self.connection == Connection::Up && self.told_stays != Some(stays) {
+            self.told_stays = Some(stays);
             self.tell(FromPage::Stays(stays));
         }
         let showing = self.current.clone().filter(|_| self.history == History::Hidden);
-        if self.link == Link::Up && self.told_showing.as_ref() != Some(&showing) {
+        if self.connection == Connection::Up && self.told_showing.as_ref() != Some(&showing) {
             self.told_showing = Some(showing.clone());
             self.tell(FromPage::Showing(showing));
         }
@@ -210,19 +211,20 @@ impl Inbox {
     }
 
     pub fn phase(&self) -> Option<Phase> {
-        Some(self.current()?.phase(self.link))
+        Some(self.current()?.phase(self.connection))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.current()?.outcome(self.link)
+        self.current()?.outcome(self.connection)
     }
 
     pub fn can_act(&self) -> bool {
-        self.history == History::Hidden && self.current().is_some_and(|it| it.can_act(self.link))
+        self.history == History::Hidden
+            && self.current().is_some_and(|it| it.can_act(self.connection))
     }
 
     pub fn can_edit(&self) -> bool {
-        self.current().is_some_and(|dialog| dialog.can_edit(self.link))
+        self.current().is_some_and(|dialog| dialog.can_edit(self.connection))
     }
 
     pub fn has_draft(&self) -> bool {
@@ -252,7 +254,7 @@ impl Inbox {
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Dialog> {
-        self.dialogs.iter().filter(|dialog| dialog.is_open() && self.link != Link::Gone)
+        self.dialogs.iter().filter(|dialog| dialog.is_open() && self.connection != Connection::Gone)
     }
 
     /// What the list holds: the open questions, and the one on screen even if it has ended.
@@ -260,14 +262,14 @@ impl Inbox {
         let is_shown = |dialog| self.history == History::Hidden && self.is_current(dialog);
         self.dialogs
             .iter()
-            .filter(move |it| (it.is_open() && self.link != Link::Gone) || is_shown(it))
+            .filter(move |it| (it.is_open() && self.connection != Connection::Gone) || is_shown(it))
     }
 
     /// Replies from this page to questions that are off screen, and that no agent has yet.
     pub fn earlier_replies(&self) -> impl Iterator<Item = (&Dialog, Outcome)> {
         let others = self.dialogs.iter().filter(|dialog| !self.is_current(dialog));
         let sent = others.filter(|dialog| !dialog.sending.sends.is_empty());
-        sent.filter_map(|dialog| Some((dialog, dialog.outcome(self.link)?)))
+        sent.filter_map(|dialog| Some((dialog, dialog.outcome(self.connection)?)))
             .filter(|(_, outcome)| !outcome.is_chosen())
     }
 
@@ -289,9 +291,9 @@ impl Inbox {
         let mut kept =
             Vec::from_iter(self.earlier_replies().map(|(dialog, _)| dialog.row.id.clone()));
         kept.extend(self.current.clone());
-        let link = self.link;
+        let connection = self.connection;
         self.dialogs.retain(|dialog| {
-            dialog.outcome(link).is_none()
+            dialog.outcome(connection).is_none()
                 || !dialog.saving.is_done()
                 || kept.contains(&dialog.row.id)
         });

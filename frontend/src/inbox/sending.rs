@@ -4,7 +4,7 @@ use askback_wire::limits::REPLY_CHARS;
 use askback_wire::{FromPage, SecretPolicy, Submission, Verdict};
 
 use super::{Complaint, Effect, Failure, Inbox, Overlay};
-use crate::dialog::{Action, Link};
+use crate::dialog::{Action, Connection};
 use crate::words;
 
 /// How long the host's word on a send may take. Reconnecting sooner could lose its last one.
@@ -64,14 +64,14 @@ impl Inbox {
     }
 
     pub(super) fn posted(&mut self, id: &str, response: Result<Verdict, Failure>) {
-        let (is_current, link) = (self.current.as_deref() == Some(id), self.link);
+        let (is_current, connection) = (self.current.as_deref() == Some(id), self.connection);
         let Some(dialog) = self.dialog_mut(id).filter(|it| it.sending.action == Action::Sending)
         else {
             return;
         };
         let is_open = dialog.is_open();
         dialog.sending.action = match &response {
-            Ok(Verdict::Ended) if link != Link::Down => Action::Taken,
+            Ok(Verdict::Ended) if connection != Connection::Down => Action::Taken,
             Ok(Verdict::Ended) | Err(Failure::Silence) => Action::Unsure,
             Ok(Verdict::Secrets { .. }) | Err(Failure::Unknown | Failure::Refused(_)) => {
                 dialog.sending.sends.pop();
@@ -122,7 +122,7 @@ impl Inbox {
             return;
         }
         self.overlay = None;
-        if self.link == Link::Down {
+        if self.connection == Connection::Down {
             return self.effects.push(Effect::Flash(words::UNREACHABLE));
         }
         let name = self.name.clone();
@@ -136,7 +136,7 @@ impl Inbox {
 
     pub(super) fn add_time(&mut self) {
         match self.current.clone() {
-            Some(id) if self.link != Link::Down => self.tell(FromPage::AddTime(id)),
+            Some(id) if self.connection != Connection::Down => self.tell(FromPage::AddTime(id)),
             _ => self.effects.push(Effect::Flash(words::UNREACHABLE)),
         }
     }

@@ -3,7 +3,7 @@
 use askback_wire::{QuestionId, Sheet};
 
 use super::{Effect, History, Inbox};
-use crate::dialog::{Link, Outcome};
+use crate::dialog::{Connection, Outcome};
 use crate::words;
 
 /// How long a hand must have rested before an ended question makes way.
@@ -81,28 +81,28 @@ impl Inbox {
             Some(Wanted::Chosen(id)) => (Some(id), true),
             None => (self.successor(), false),
         };
-        match id
-            .as_ref()
-            .and_then(|id| self.dialog(id))
-            .map(|dialog| dialog.sheet.is_some())
-            .zip(id)
+        if let Some(id) = id
+            && let Some(dialog) = self.dialog(&id)
         {
-            Some((true, id)) => self.show(id, is_chosen),
-            Some((false, id)) => {
+            if dialog.sheet.is_some() {
+                self.show(id, is_chosen);
+            } else {
                 self.fetch(id.clone());
                 self.wanted = is_chosen.then_some(Wanted::Chosen(id));
             }
-            None => {}
         }
-        // Where the keys and the next send lead, so that going there takes a frame.
-        if self.link == Link::Up {
-            let next = self
-                .waiting()
-                .find(|dialog| !self.is_current(dialog))
-                .map(|dialog| dialog.row.id.clone());
-            let around =
-                [true, false].map(|forwards| self.neighbour(self.current.as_ref(), forwards));
-            around.into_iter().chain([next]).flatten().for_each(|id| self.fetch(id));
+        if self.connection == Connection::Up {
+            self.fetch_ahead();
+        }
+    }
+
+    /// Fetches where the keys and the next send lead, so that going there takes a frame.
+    fn fetch_ahead(&mut self) {
+        let below = self.neighbour(self.current.as_ref(), true);
+        let above = self.neighbour(self.current.as_ref(), false);
+        let next = self.waiting().find(|it| !self.is_current(it)).map(|it| it.row.id.clone());
+        for id in [below, above, next].into_iter().flatten() {
+            self.fetch(id);
         }
     }
 
@@ -120,7 +120,7 @@ impl Inbox {
         let next = match self.current() {
             _ if self.history == History::Chosen => None,
             None => waiting.next(),
-            Some(current) => match current.outcome(self.link)? {
+            Some(current) => match current.outcome(self.connection)? {
                 Outcome::Sent | Outcome::Cancelled | Outcome::Held => waiting.next(),
                 _ if self.moment.now < self.pause_time() || current.saving.is_due => None,
                 _ if !current.has_draft() => waiting.next(),

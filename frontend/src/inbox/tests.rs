@@ -1,7 +1,7 @@
 //! The page's rules, one at a time. The host's `inbox/races.rs` runs them against the host.
 
 use askback_wire::{
-    ChoiceQuestion, Comment, Delivery, DraftFile, Ending, Passage, Row, ToPage, Verdict,
+    ChoiceQuestion, Comment, Delivery, DraftFile, Passage, Row, RowEnding, ToPage, Verdict,
 };
 
 use super::*;
@@ -50,7 +50,7 @@ impl Bench {
         self.list();
     }
 
-    fn end(&mut self, index: usize, ending: Ending) {
+    fn end(&mut self, index: usize, ending: RowEnding) {
         self.rows[index].ending = Some(ending);
         self.list();
     }
@@ -81,8 +81,8 @@ impl Bench {
     }
 }
 
-fn answered(delivery: Delivery) -> Ending {
-    Ending::Answered { submission: "page-1".into(), delivery }
+fn answered(delivery: Delivery) -> RowEnding {
+    RowEnding::Answered { submission: "page-1".into(), delivery }
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn only_an_ended_question_makes_way_and_never_under_a_hand() {
     let mut bench = Bench::new(&["a1", "b1"]);
     bench.wait(1000.0);
     bench.type_keys("words");
-    bench.end(0, Ending::TimedOut);
+    bench.end(0, RowEnding::TimedOut);
     bench.wait(9000.0);
     assert_eq!(bench.shown(), "a1");
     bench.type_keys("more words");
@@ -135,7 +135,7 @@ fn only_an_ended_question_makes_way_and_never_under_a_hand() {
     assert_eq!(bench.shown(), "a1");
     bench.wait(9000.0);
     assert_eq!(bench.shown(), "a2");
-    bench.end(2, Ending::Withdrawn);
+    bench.end(2, RowEnding::Withdrawn);
     assert_eq!(bench.shown(), "b1");
 }
 
@@ -209,7 +209,7 @@ fn a_doubled_send_leaves_the_next_question_s_draft_alone() {
 fn a_pick_just_after_a_question_has_ended_by_itself_asks_first() {
     let mut bench = Bench::new(&["a", "b"]);
     bench.wait(5000.0);
-    bench.end(0, Ending::Withdrawn);
+    bench.end(0, RowEnding::Withdrawn);
     bench.wait(100.0);
     bench.apply(Event::Pick { question: 0, option: Some(0) });
     bench.wait(5000.0);
@@ -222,7 +222,7 @@ fn a_twin_never_gets_the_end_of_a_sentence_unasked() {
     let mut bench = Bench::new(&["a1", "a2"]);
     bench.wait(1000.0);
     bench.type_keys("I checked, so");
-    bench.end(0, Ending::Withdrawn);
+    bench.end(0, RowEnding::Withdrawn);
     bench.wait(3000.0);
     assert_eq!(bench.shown(), "a1");
     bench.arrive("a3");
@@ -235,7 +235,7 @@ fn a_twin_never_gets_the_end_of_a_sentence_unasked() {
 #[test]
 fn a_question_whose_asker_is_cut_off_keeps_the_screen_while_it_may_return() {
     let mut bench = Bench::new(&["a", "b"]);
-    bench.end(0, Ending::CutOff);
+    bench.end(0, RowEnding::CutOff);
     bench.wait(1000.0);
     assert_eq!(bench.shown(), "a");
     bench.wait(1000.0);

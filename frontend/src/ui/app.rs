@@ -78,6 +78,11 @@ impl App {
         self.inbox().current().map(read)
     }
 
+    /// Whether there is a question on screen, and it passes `test`.
+    pub fn current_is(&self, test: impl FnOnce(&Dialog) -> bool) -> bool {
+        self.inbox().current().is_some_and(test)
+    }
+
     pub fn current_id(&self) -> Option<QuestionId> {
         self.current(|dialog| dialog.row.id.clone())
     }
@@ -103,17 +108,15 @@ impl App {
     pub fn change(&'static self, now: f64, change: impl FnOnce(&mut Inbox, Moment) -> Vec<Effect>) {
         let moment = Moment { now, has_focus: document().has_focus() == Ok(true) };
         let effects = change(&mut self.inbox.write(), moment);
-        self.follow(effects);
-    }
-
-    fn follow(&'static self, effects: Vec<Effect>) {
         match self.inbox().alarm() {
             Some(at) => {
                 self.alarm.set((at - dom::now()) as i32 + 1, move || self.dispatch(Event::Alarm))
             }
             None => self.alarm.clear(),
         }
-        effects.into_iter().for_each(|effect| (self.perform)(self, effect));
+        for effect in effects {
+            (self.perform)(self, effect);
+        }
     }
 
     pub fn preferences(&self) -> Preferences {

@@ -37,12 +37,9 @@ pub fn keep_time(app: Shared) {
 
 pub fn title(app: Shared) -> String {
     let inbox = app.inbox();
-    let Some(shown) = inbox.current().filter(|it| it.is_open()).or_else(|| inbox.waiting().next())
-    else {
-        return "askback".to_owned();
-    };
+    let Some(first) = inbox.waiting().next() else { return "askback".to_owned() };
+    let shown = inbox.current().filter(|it| it.is_open()).unwrap_or(first);
     let mut title = match inbox.waiting().count() {
-        0 => return "askback".to_owned(),
         1 => String::new(),
         count => format!("({count}) "),
     };
@@ -59,7 +56,7 @@ pub fn call(app: Shared, id: QuestionId) {
     if app.preferences().sound == Some(true) {
         _ = chime();
     }
-    let is_new_window = dom::find("body.ready").is_none();
+    let is_new_window = !dom::is(&dom::select("body"), ".ready");
     dom::after(if is_new_window { FOCUS_MS } else { 0 }, move || {
         if app.preferences().notify != Some(false) && document().has_focus() != Ok(true) {
             notify(app, id);

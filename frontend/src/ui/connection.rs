@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use askback_frontend::dialog::Link;
+use askback_frontend::dialog::Connection;
 use askback_frontend::inbox::{Event, Failure};
 use askback_wire::limits::HEARTBEAT_SECONDS;
 use askback_wire::{FromPage, Resumed};
@@ -22,7 +22,7 @@ const SILENCE_MS: i32 = 3 * 1000 * HEARTBEAT_SECONDS as i32;
 const RETRY_MS: std::ops::RangeInclusive<i32> = 100..=1000;
 
 #[derive(Default)]
-struct Connection {
+struct Socket {
     socket: Option<WebSocket>,
     /// What the person did before the socket was open.
     unsent: Vec<String>,
@@ -33,19 +33,19 @@ struct Connection {
 }
 
 thread_local! {
-    static CONNECTION: RefCell<Connection> = RefCell::default();
+    static SOCKET: RefCell<Socket> = RefCell::default();
 }
 
 static TIMER: Timer = Timer::new();
 
 pub fn open(app: Shared, resume: String) {
-    CONNECTION.with_borrow_mut(|connection| connection.resume = resume);
+    SOCKET.with_borrow_mut(|connection| connection.resume = resume);
     connect(app);
 }
 
 pub fn tell(message: &FromPage) {
     let json = host::stringify(message);
-    CONNECTION.with_borrow_mut(|connection| match &connection.socket {
+    SOCKET.with_borrow_mut(|connection| match &connection.socket {
         Some(socket) if socket.ready_state() == WebSocket::CONNECTING => {
             connection.unsent.push(json)
         }
@@ -56,20 +56,22 @@ pub fn tell(message: &FromPage) {
 
 pub fn hang_up() {
     TIMER.clear();
-    CONNECTION.with_borrow_mut(|connection| {
+    SOCKET.with_borrow_mut(|connection| {
         connection.attempt += 1;
         connection.unsent.clear();
-        _ = connection.socket.take().map(|socket| socket.close());
+        if let Some(socket) = connection.socket.take() {
+            _ = socket.close();
+        }
     });
 }
 
 pub fn reconnect(app: Shared) {
     hang_up();
-    if matches!(app.inbox().link, Link::Closed | Link::Gone) {
+    if matches!(app.inbox().connection, Connection::Closed | Connection::Gone) {
         return;
     }
     app.dispatch(Event::Disconnected);
-    let wait = CONNECTION.with_borrow_mut(|connection| {
+    let wait = SOCKET.with_borrow_mut(|connection| {
         let next = (connection.retry_ms * 2).clamp(*RETRY_MS.start(), *RETRY_MS.end());
         std::mem::replace(&mut connection.retry_ms, next)
     });
@@ -77,7 +79,7 @@ pub fn reconnect(app: Shared) {
 }
 
 fn attempt() -> u32 {
-    CONNECTION.with_borrow(|connection| connection.attempt)
+    SOCKET.with_borrow(|connection| connection.attempt)
 }
 
 /// A socket doesn't say why it failed, and browsers slow down one that keeps failing. So this asks first.
@@ -97,10 +99,10 @@ async fn look_for_host(app: Shared) {
 
 /// The host is a new one, which may have been told of this window by the old.
 async fn resume() -> Result<(), Failure> {
-    let secret = CONNECTION.with_borrow(|connection| connection.resume.clone());
+    let secret = SOCKET.with_borrow(|connection| connection.resume.clone());
     let json = host::post_outside(&["/open/", &secret].concat()).await?;
     let Resumed { token, resume } = host::parse(&json).ok_or(Failure::Silence)?;
-    CONNECTION.with_borrow_mut(|connection| connection.resume = resume);
+    SOCKET.with_borrow_mut(|connection| connection.resume = resume);
     if let Ok(history) = window().history() {
         // A window with one entry in its history may close itself.
         _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&["/w/", &token].concat()));
@@ -122,17 +124,17 @@ fn connect(app: Shared) {
         });
     };
     on("open", |app, _| {
-        let unsent =
-            CONNECTION.with_borrow_mut(|connection| std::mem::take(&mut connection.unsent));
+        let unsent = SOCKET.with_borrow_mut(|connection| std::mem::take(&mut connection.unsent));
         app.dispatch(Event::Connected);
-        CONNECTION.with_borrow(|connection| {
-            for (socket, json) in connection.socket.iter().cycle().zip(&unsent) {
+        SOCKET.with_borrow(|connection| {
+            let Some(socket) = &connection.socket else { return };
+            for json in &unsent {
                 _ = socket.send_with_str(json);
             }
         });
     });
     on("message", |app, event| {
-        CONNECTION.with_borrow_mut(|connection| connection.retry_ms = 0);
+        SOCKET.with_borrow_mut(|connection| connection.retry_ms = 0);
         TIMER.set(SILENCE_MS, move || reconnect(app));
         let json = MessageEvent::from(event).data().as_string();
         if let Some(message) = json.and_then(|json| host::parse(&json)) {
@@ -141,5 +143,5 @@ fn connect(app: Shared) {
     });
     on("close", |app, _| reconnect(app));
     TIMER.set(SILENCE_MS, move || reconnect(app));
-    CONNECTION.with_borrow_mut(|connection| connection.socket = Some(socket));
+    SOCKET.with_borrow_mut(|connection| connection.socket = Some(socket));
 }

@@ -19,12 +19,19 @@ pub fn select(selector: &str) -> HtmlElement {
     find(selector).expect("the page has its fixed parts")
 }
 
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        _ = element.focus();
+    }
+}
+
+/// Starting from an id spares the browser a walk through the whole message.
 pub fn reply_box() -> HtmlTextAreaElement {
-    select("textarea[name=reply]").unchecked_into()
+    select("#bottom [name=reply]").unchecked_into()
 }
 
 pub fn modal() -> HtmlDialogElement {
-    select("dialog").unchecked_into()
+    select("#bottom dialog").unchecked_into()
 }
 
 pub fn all(root: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {

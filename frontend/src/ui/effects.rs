@@ -1,5 +1,6 @@
 //! Carries out what the page's state asks for.
 
+use askback_frontend::dialog::Dialog;
 use askback_frontend::inbox::{Effect, Event, Failure};
 use askback_wire::{QuestionId, Submission};
 use leptos::prelude::{ReadValue, SetValue};
@@ -7,7 +8,7 @@ use leptos::task::{spawn_local, tick};
 use web_sys::{AbortController, FormData};
 
 use super::app::Shared;
-use super::{attention, connection, dom, files, host, pictures, reply_box, slicing, stage};
+use super::{attention, connection, dom, files, host, pictures, reply_box, stage};
 
 pub fn perform(app: Shared, effect: Effect) {
     match effect {
@@ -31,7 +32,11 @@ pub fn perform(app: Shared, effect: Effect) {
             spawn_local(post(app, question, submission, unstored))
         }
         Effect::Tidy { question, text } => tidy(app, &question, &text),
-        Effect::StopTidying => app.tidying.read_value().iter().for_each(AbortController::abort),
+        Effect::StopTidying => {
+            if let Some(request) = &*app.tidying.read_value() {
+                request.abort();
+            }
+        }
         Effect::Call(id) => attention::call(app, id),
         Effect::Flash(words) => app.flash(words),
         Effect::Close => {
@@ -58,23 +63,25 @@ fn tidy(app: Shared, question: &str, text: &str) {
 async fn post(app: Shared, question: QuestionId, submission: Submission, unstored: Vec<String>) {
     let body = FormData::new().expect("an empty form can be made");
     _ = body.append_with_str("submission", &host::stringify(&submission));
-    let takes_pictures =
-        app.inbox().dialog(&question).and_then(|it| Some(it.sheet.as_ref()?.takes_pictures));
-    let (mut originals, mut bytes) =
-        (Vec::new(), submission.draft.texts().map(str::len).sum::<usize>());
+    let takes_pictures = app.inbox().dialog(&question).is_some_and(Dialog::takes_pictures);
+    let mut bytes: usize = submission.draft.texts().map(str::len).sum();
+    let mut originals = Vec::new();
     for file in &submission.draft.files {
         bytes += file.bytes;
-        let (is_unstored, is_picture) = (unstored.contains(&file.id), pictures::is_picture(file));
-        if (is_unstored || is_picture)
-            && let Some(blob) = files::blob(file).await
-        {
-            if is_unstored {
-                _ = body.append_with_blob(&file.id, &blob);
-            }
-            originals.extend((is_picture && takes_pictures == Some(true)).then_some(blob));
+        let is_unstored = unstored.contains(&file.id);
+        let is_for_model = takes_pictures && pictures::is_picture(file);
+        if !is_unstored && !is_for_model {
+            continue;
+        }
+        let Some(blob) = files::blob(file).await else { continue };
+        if is_unstored {
+            _ = body.append_with_blob(&file.id, &blob);
+        }
+        if is_for_model {
+            originals.push(blob);
         }
     }
-    for picture in pictures::scaled(&slicing::sliced(&originals).await).await {
+    for picture in pictures::for_model(&originals).await {
         _ = body.append_with_blob("picture", &picture);
     }
     let response = host::send("POST", &host::of_question(&question, "reply"), &body, bytes).await;

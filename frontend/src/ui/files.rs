@@ -52,9 +52,10 @@ fn carries(data: &DataTransfer, kind: &str) -> bool {
 }
 
 pub fn attach(app: Shared, list: Option<FileList>) {
-    let (Some(list), Some(to), true) = (list, app.current_id(), app.inbox().can_edit()) else {
+    let (Some(list), Some(to)) = (list, app.current_id()) else { return };
+    if !app.inbox().can_edit() {
         return;
-    };
+    }
     let files: Vec<File> = (0..list.length()).filter_map(|index| list.item(index)).collect();
     app.dispatch(Event::Attaching(files.len()));
     let was_reading = UNREAD.with_borrow(|unread| !unread.is_empty());
@@ -101,13 +102,11 @@ fn held(id: &str) -> Option<Blob> {
 
 /// A restored draft's file comes from the host.
 pub async fn blob(file: &DraftFile) -> Option<Blob> {
-    match held(&file.id) {
-        Some(blob) => Some(blob),
-        None => typed(
-            &host::get_blob(&["files/", &file.id].concat(), file.bytes).await?.into(),
-            &file.mime_type,
-        ),
+    if let Some(blob) = held(&file.id) {
+        return Some(blob);
     }
+    let content = host::get_blob(&["files/", &file.id].concat(), file.bytes).await?;
+    typed(&content, &file.mime_type)
 }
 
 pub async fn upload(app: Shared, file: String) {

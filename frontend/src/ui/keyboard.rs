@@ -37,19 +37,33 @@ pub fn on_key(app: Shared, event: &KeyboardEvent) {
         in_text_box: dom::closest(event, "textarea, [type=search]").is_some(),
         on_mac: dom::on_mac(),
     };
-    let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
-    dispatch(Event::Key { is_typing: press.is_typing() });
-    let command = keys::command(press);
-    let Some(command) = command else {
+    app.dispatch_at(dom::time_of(event), Event::Key { is_typing: press.is_typing() });
+    let Some(command) = keys::command(press) else {
         if press.needs_text_box() {
             caret::catch(app);
         }
         return;
     };
+    if !is_ours(app, command, event) {
+        return;
+    }
+    event.prevent_default();
+    if app.inbox().overlay.is_some() {
+        match command {
+            Command::Escape => return app.dismiss(),
+            _ if app.is_modal() => return,
+            _ => app.dismiss(),
+        }
+    }
+    obey(app, command, event, press.in_text_box);
+}
+
+/// Otherwise the key is left to the browser.
+fn is_ours(app: Shared, command: Command, event: &KeyboardEvent) -> bool {
     let is_in_reply = !app.is_modal()
         && app.inbox().history == History::Hidden
         && dom::closest(event, "textarea:not([name=reply])").is_none();
-    let is_ours = match command {
+    match command {
         Command::Undo => is_in_reply && app.inbox().can_undo_tidy(),
         Command::Redo => is_in_reply && app.inbox().can_redo_tidy(),
         Command::Page { .. } => {
@@ -62,22 +76,18 @@ pub fn on_key(app: Shared, event: &KeyboardEvent) {
         }
         Command::Walk { .. } => selecting::is_walking(),
         _ => true,
-    };
-    if !is_ours {
-        return;
     }
-    event.prevent_default();
-    if app.inbox().overlay.is_some() {
-        match command {
-            Command::Escape => return app.dismiss(),
-            _ if app.is_modal() => return,
-            _ => app.dismiss(),
-        }
-    }
+}
+
+fn obey(app: Shared, command: Command, event: &KeyboardEvent, in_text_box: bool) {
+    let dispatch = |happened| app.dispatch_at(dom::time_of(event), happened);
     let shows_history = app.inbox().history != History::Hidden;
-    let has_open_comment = app.current(|dialog| dialog.open_comment.is_some()) == Some(true);
+    let has_open_comment = app.current_is(|dialog| dialog.open_comment.is_some());
     let is_in_comment = dom::closest(event, ".comment textarea").is_some();
-    let close_comment = || [Event::CloseComment, Event::BackedOut].into_iter().for_each(dispatch);
+    let close_comment = || {
+        dispatch(Event::CloseComment);
+        dispatch(Event::BackedOut);
+    };
     match command {
         Command::Step { forwards } => dispatch(Event::Step { forwards }),
         Command::Escape if shows_history => dispatch(Event::ToggleHistory),
@@ -86,8 +96,7 @@ pub fn on_key(app: Shared, event: &KeyboardEvent) {
         Command::Send | Command::Escape if is_in_comment => close_comment(),
         Command::Send => dispatch(Event::Send(Default::default())),
         Command::Escape
-            if selecting::has_passage()
-                || dom::selected_range().is_some() && !press.in_text_box =>
+            if selecting::has_passage() || dom::selected_range().is_some() && !in_text_box =>
         {
             selecting::clear();
             app.resume_typing();
@@ -116,7 +125,7 @@ pub fn on_key(app: Shared, event: &KeyboardEvent) {
 
 fn pick_by_place(app: Shared, place: usize) {
     let found = app.current(|dialog| {
-        let questions = dialog.sheet.iter().flat_map(|sheet| &sheet.questions).enumerate();
+        let questions = dialog.questions().iter().enumerate();
         questions
             .flat_map(|(at, it)| (0..it.options.len()).map(move |option| (at, option)))
             .nth(place)

@@ -100,20 +100,13 @@ pub fn changes(changed: &[[u32; 2]]) {
     for [from, _] in changed.iter().filter(|[from, to]| from > to) {
         let follows = lines.iter().position(|[first, _]| first >= from);
         let holds = lines.iter().rposition(|[first, last]| first < from && from <= last);
-        let holds = holds.filter(|at| dom::is(&blocks[*at], "p, pre"));
-        if let Some(block) = holds.or(follows).map(|at| &blocks[at]).or(blocks.last())
-            && !block.has_attribute("data-changed")
-        {
-            mark(
-                block,
-                if holds.is_some() {
-                    "words"
-                } else if follows.is_some() {
-                    "above"
-                } else {
-                    "below"
-                },
-            );
+        let (block, how) = match (holds, follows) {
+            (Some(at), _) if dom::is(&blocks[at], "p, pre") => (blocks.get(at), "words"),
+            (_, Some(at)) => (blocks.get(at), "above"),
+            (_, None) => (blocks.last(), "below"),
+        };
+        if let Some(block) = block.filter(|block| !block.has_attribute("data-changed")) {
+            mark(block, how);
         }
     }
 }

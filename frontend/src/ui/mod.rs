@@ -20,7 +20,6 @@ mod points;
 mod released;
 mod reply_box;
 mod selecting;
-mod slicing;
 mod stage;
 mod typed;
 mod unseen;
@@ -28,7 +27,7 @@ mod view;
 mod window;
 
 use askback_frontend::inbox::Event;
-use askback_wire::{Boot, Session};
+use askback_wire::{Boot, WindowState};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -56,9 +55,9 @@ fn boot() {
     });
 }
 
-fn run(Boot { preferences, defaults, session, sheet }: Boot) {
+fn run(Boot { preferences, defaults, window: state, sheet }: Boot) {
     let app = App::new(preferences, defaults, effects::perform);
-    if let Some(Session { resume, .. }) = &session {
+    if let Some(WindowState { resume, .. }) = &state {
         connection::open(app, resume.clone());
     }
     view::mount(app);
@@ -72,10 +71,8 @@ fn run(Boot { preferences, defaults, session, sheet }: Boot) {
     files::watch(app);
     window::watch(app);
 
-    let is_on_disk = session.as_ref().is_some_and(|session| session.is_on_disk);
-    app.change(dom::now(), |inbox, moment| {
-        inbox.start(session.map(|it| it.listing), sheet, moment)
-    });
+    let is_on_disk = state.as_ref().is_some_and(|state| state.is_on_disk);
+    app.change(dom::now(), |inbox, moment| inbox.start(state.map(|it| it.listing), sheet, moment));
     app.dispatch(Event::KeepsOpen(preferences.keep_open == Some(true)));
     reply_box::catch_up(app, early);
     attention::keep_time(app);

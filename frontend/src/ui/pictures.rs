@@ -1,7 +1,10 @@
-//! Scales attached pictures for the model, so that the host never has to decode one.
+//! Cuts and scales attached pictures for the model, so that the host never has to decode one.
 
+use std::ops::Range;
+
+use askback_frontend::slices;
 use askback_wire::DraftFile;
-use askback_wire::limits::PICTURES_BYTES;
+use askback_wire::limits::{PICTURES, PICTURES_BYTES};
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -20,10 +23,15 @@ pub fn is_picture(file: &DraftFile) -> bool {
 }
 
 /// A picture that the browser can't decode travels only as its file.
-pub async fn scaled(pictures: &[Blob]) -> Vec<Blob> {
+pub async fn for_model(pictures: &[Blob]) -> Vec<Blob> {
+    let mut parts = Vec::new();
+    for (index, picture) in pictures.iter().enumerate() {
+        let most = (PICTURES - parts.len()) / (pictures.len() - index);
+        parts.extend(cut(picture, most as u32).await.unwrap_or_else(|_| vec![picture.clone()]));
+    }
     let (mut scaled, mut room) = (Vec::new(), PICTURES_BYTES as f64);
-    for (index, file) in pictures.iter().enumerate() {
-        if let Ok(blob) = fit(file, room / (pictures.len() - index) as f64).await {
+    for (index, part) in parts.iter().enumerate() {
+        if let Ok(blob) = fit(part, room / (parts.len() - index) as f64).await {
             room -= blob.size();
             scaled.push(blob);
         }
@@ -31,9 +39,30 @@ pub async fn scaled(pictures: &[Blob]) -> Vec<Blob> {
     scaled
 }
 
+/// A picture that isn't tall stays as it is.
+async fn cut(picture: &Blob, most: u32) -> Result<Vec<Blob>, JsValue> {
+    let bitmap = decode(picture).await?;
+    let all_rows = slices::rows(bitmap.width(), bitmap.height(), most);
+    let mut parts = Vec::new();
+    if all_rows.len() == 1 {
+        parts.push(picture.clone());
+    } else {
+        for rows in all_rows {
+            parts.push(slice(&bitmap, rows).await?);
+        }
+    }
+    bitmap.close();
+    Ok(parts)
+}
+
+async fn slice(bitmap: &ImageBitmap, rows: Range<u32>) -> Result<Blob, JsValue> {
+    let context = canvas(bitmap.width(), rows.end - rows.start)?;
+    context.draw_image_with_image_bitmap(bitmap, 0.0, -f64::from(rows.start))?;
+    Ok(JsFuture::from(context.canvas().convert_to_blob()?).await?.unchecked_into())
+}
+
 async fn fit(file: &Blob, bytes: f64) -> Result<Blob, JsValue> {
-    let bitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?).await?;
-    let bitmap: ImageBitmap = bitmap.unchecked_into();
+    let bitmap = decode(file).await?;
     let mut scale = (LONGEST_SIDE / f64::from(bitmap.width().max(bitmap.height()))).min(1.0);
     // A screenshot's text stays sharp as PNG, if there is room for it.
     let mut lossless = file.type_() == "image/png" && file.size() <= bytes;
@@ -58,9 +87,7 @@ async fn fit(file: &Blob, bytes: f64) -> Result<Blob, JsValue> {
 async fn encode(bitmap: &ImageBitmap, scale: f64, quality: Option<f64>) -> Result<Blob, JsValue> {
     let side = |pixels: u32| (f64::from(pixels) * scale).round().max(1.0);
     let (width, height) = (side(bitmap.width()), side(bitmap.height()));
-    let canvas = OffscreenCanvas::new(width as u32, height as u32)?;
-    let context = canvas.get_context("2d")?.ok_or(JsValue::NULL)?;
-    let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
+    let context = canvas(width as u32, height as u32)?;
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"high".into())?;
     if quality.is_some() {
         // JPEG has no transparency, and would turn it black.
@@ -71,5 +98,16 @@ async fn encode(bitmap: &ImageBitmap, scale: f64, quality: Option<f64>) -> Resul
     let options = ImageEncodeOptions::new();
     options.set_type(if quality.is_none() { "image/png" } else { "image/jpeg" });
     options.set_quality(quality.unwrap_or(1.0));
-    Ok(JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into())
+    Ok(JsFuture::from(context.canvas().convert_to_blob_with_options(&options)?)
+        .await?
+        .unchecked_into())
+}
+
+async fn decode(picture: &Blob) -> Result<ImageBitmap, JsValue> {
+    Ok(JsFuture::from(window().create_image_bitmap_with_blob(picture)?).await?.unchecked_into())
+}
+
+fn canvas(width: u32, height: u32) -> Result<OffscreenCanvasRenderingContext2d, JsValue> {
+    let context = OffscreenCanvas::new(width, height)?.get_context("2d")?;
+    Ok(context.ok_or(JsValue::NULL)?.unchecked_into())
 }

@@ -43,7 +43,7 @@ pub async fn take_over(app: Shared) {
             None => is_empty = false,
         }
     }
-    if let (true, Ok(Some(databases))) = (is_empty, window().indexed_db()) {
+    if is_empty && let Ok(Some(databases)) = window().indexed_db() {
         _ = databases.delete_database(DATABASE);
     }
     // One of them may be on the question that is showing.

@@ -18,8 +18,8 @@ pub struct Early {
 /// Moves the box in among the controls.
 pub fn take_over(app: Shared) -> Early {
     let text_box = dom::reply_box();
-    _ = dom::select("footer:not(.early) .box").prepend_with_node_1(&text_box);
-    dom::select(".early").remove();
+    _ = dom::select("#bottom footer:not(.early) .box").prepend_with_node_1(&text_box);
+    dom::select("#bottom .early").remove();
     text_box.set_hidden(false);
     dom::listen(&text_box, "input", move |_: JsValue| typed(app));
     window().set_onkeydown(None);

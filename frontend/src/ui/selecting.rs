@@ -58,7 +58,9 @@ pub fn is_walking() -> bool {
 
 pub fn clear() {
     IS_WALKING.store(false, Relaxed);
-    _ = selection().map(|selection| selection.remove_all_ranges());
+    if let Some(selection) = selection() {
+        _ = selection.remove_all_ranges();
+    }
 }
 
 fn place_tools(app: Shared) {

@@ -78,7 +78,9 @@ pub fn draw(app: Shared, id: QuestionId) {
     spawn_local(async move {
         // Choices and the reply box change how far the message can scroll.
         tick().await;
-        scrolled.inspect(|scrolled| main.set_scroll_top(*scrolled));
+        if let Some(scrolled) = scrolled {
+            main.set_scroll_top(scrolled);
+        }
         article::decorate(app);
         unseen::measure_soon(app);
         spawn_local(diagrams::fetch(app, id.clone()));

@@ -80,7 +80,7 @@ fn append(element: &Element, is_code: bool, text: &mut String) {
         && is(
             "p, li, pre, tr, summary, caption, blockquote, h1, h2, h3, h4, h5, h6, .info, .display, [data-lines]",
         );
-    if is_line && !text.is_empty() && !text.ends_with('\n') {
+    if is_line && is_in_line(text) {
         text.push('\n');
     }
     match element.get_attribute("data-typed") {
@@ -92,13 +92,17 @@ fn append(element: &Element, is_code: bool, text: &mut String) {
         }
         None if is("br") => text.push('\n'),
         None => {
-            if is(":is(td, th) + *") && !text.is_empty() && !text.ends_with('\n') {
+            if is(":is(td, th) + *") && is_in_line(text) {
                 text.push('\t');
             }
             append_children(element, is_code || is("pre"), text);
         }
     }
-    if is_line && element.next_sibling().is_some() && !text.is_empty() && !text.ends_with('\n') {
+    if is_line && element.next_sibling().is_some() && is_in_line(text) {
         text.push('\n');
     }
+}
+
+fn is_in_line(text: &str) -> bool {
+    !text.is_empty() && !text.ends_with('\n')
 }

@@ -20,7 +20,9 @@ static SOON: Timer = Timer::new();
 pub fn watch(app: Shared) {
     let on_resize = Closure::<dyn Fn()>::new(move || measure(app)).into_js_value();
     if let Ok(observer) = ResizeObserver::new(on_resize.unchecked_ref()) {
-        ["main", "article", "footer"].iter().for_each(|part| observer.observe(&dom::select(part)));
+        for part in ["main", "article", "#bottom footer"] {
+            observer.observe(&dom::select(part));
+        }
     }
     // These don't bubble, and a picture or a font that arrives can widen a table.
     for name in ["scroll", "load"] {

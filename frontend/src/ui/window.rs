@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use askback_frontend::dialog::Link;
+use askback_frontend::dialog::Connection;
 use askback_frontend::inbox::Event;
 use askback_wire::{FromPage, Geometry, Preferences};
 use leptos::prelude::*;
@@ -54,7 +54,7 @@ pub fn watch(app: Shared) {
     // A hidden page's timers are slowed down, and with them its tries to find the host.
     for name in ["online", "visibilitychange"] {
         dom::listen(&window(), name, move |_: JsValue| {
-            if !document().hidden() && app.inbox().link == Link::Down {
+            if !document().hidden() && app.inbox().connection == Connection::Down {
                 connection::reconnect(app);
             }
         });

@@ -89,7 +89,7 @@ impl Cleaner {
 
     /// Dropping the future aborts the request.
     pub async fn clean(&self, request: Request) -> Result<Cleaned, CleanError> {
-        let call = Call::start();
+        let call = Trace::start();
         let result = self.mask_and_edit(request, &call.id).await;
         match &result {
             Ok(Cleaned { redactions, rewritten, .. }) => {
@@ -129,7 +129,7 @@ impl Cleaner {
         .await;
         let request = Request::new(hidden);
         request.validate()?;
-        let call = Call::start();
+        let call = Trace::start();
         let edit = self.edit(&request, &call.id).await.inspect_err(|error| call.failed(error))?;
         call.succeeded(stand_ins.pairs.len(), true);
         off_thread(move || stand_ins.take_out_of(&edit.retouched))
@@ -139,7 +139,7 @@ impl Cleaner {
 
     /// Asks the model for one word, without retries, and gives the time that it took.
     pub async fn probe(&self) -> Result<Duration, CleanError> {
-        let Call { id, started } = Call::start();
+        let Trace { id, started } = Trace::start();
         let mut chat = Chat::new(&id, instructions::PROBE.into(), "Go.".into());
         self.model.complete(&mut chat, 0).await.map(|_| started.elapsed())
     }
@@ -230,15 +230,15 @@ impl Masker {
 }
 
 /// One use of the cleaner, as the log has it.
-struct Call {
+struct Trace {
     /// Ties askback's log lines to the endpoint's.
     id: String,
     started: Instant,
 }
 
-impl Call {
-    fn start() -> Call {
-        Call { id: uuid::Uuid::new_v4().to_string(), started: Instant::now() }
+impl Trace {
+    fn start() -> Trace {
+        Trace { id: uuid::Uuid::new_v4().to_string(), started: Instant::now() }
     }
 
     fn succeeded(&self, masked: usize, rewritten: bool) {

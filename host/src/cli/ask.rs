@@ -8,7 +8,7 @@ use serde_json::{Map, json};
 
 use crate::asker::Asker;
 use crate::attachments;
-use crate::question::report::{Reader, Report};
+use crate::question::report::{Recipient, Report};
 use crate::question::{Ending, Question, Request};
 use crate::settings::Settings;
 
@@ -36,7 +36,7 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
         () = interrupt => Ending::Stopped,
     };
     let questions = &call.question().request.questions;
-    let report = Report::ended(&ending, questions, Reader::USUAL, attachments::save_reply);
+    let report = Report::ended(&ending, questions, Recipient::USUAL, attachments::save_reply);
     let printed = writeln!(std::io::stdout(), "{}", report.object);
     if printed.is_ok() && !matches!(ending, Ending::Stopped) {
         call.delivered();

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
-use askback_clients::{CLIENTS, Client, ConfigFile, Edit, Hooks, Installation, Os, Places, Setup};
+use askback_clients::{
+    CLIENTS, Client, ConfigFile, FileEdit, Hooks, Installation, Os, Places, Setup,
+};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 use crate::settings::{CallLimit, Settings};
@@ -15,7 +17,7 @@ pub struct Target {
     /// The MCP client
     #[arg(value_parser = ClientParser)]
     client: &'static Client,
-    /// Edit this file, such as a project's, instead of the client's own
+    /// FileEdit this file, such as a project's, instead of the client's own
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
 }
@@ -25,7 +27,7 @@ pub struct Args {
     /// The MCP client; without one, those on this machine are listed
     #[arg(value_parser = ClientParser)]
     client: Option<&'static Client>,
-    /// Edit this file, such as a project's, instead of the client's own
+    /// FileEdit this file, such as a project's, instead of the client's own
     #[arg(long, value_name = "PATH", requires = "client")]
     config: Option<PathBuf>,
     /// Only show the snippet, and change nothing
@@ -65,7 +67,7 @@ pub fn install(
     }
     let installation = Installation { client, path: &path, places: &places };
     if args.print {
-        for Edit { path: file, config } in installation.snippets(&setup)? {
+        for FileEdit { path: file, config } in installation.snippets(&setup)? {
             eprintln!("For {}:", file.display());
             // Standard output is one file's worth, so that it can be redirected.
             let snippet = config.to_string();
@@ -125,8 +127,8 @@ pub fn uninstall(Target { client, config }: Target) -> anyhow::Result<ExitCode> 
 
 const NO_HOME: &str = "there is no home folder to look in; name the client's file with --config";
 
-fn describe(edits: &[Edit]) -> std::io::Result<()> {
-    for Edit { path, config } in edits {
+fn describe(edits: &[FileEdit]) -> std::io::Result<()> {
+    for FileEdit { path, config } in edits {
         writeln!(stdout(), "\n{}", path.display())?;
         for change in &config.changes {
             writeln!(stdout(), "  {change}")?;

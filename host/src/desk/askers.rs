@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::{Desk, locked};
-use crate::inbox::{Asker, ConnectionId, Event};
+use crate::inbox::{AskerId, ConnectionId, Event};
 use crate::link::{self, FromAsker, Pipe, ToAsker};
 use crate::question::Ending;
 use crate::store::Subject;
@@ -21,13 +21,13 @@ const NAME_BYTES: usize = 64;
 
 /// The drafts that askers' models are tidying.
 #[derive(Default)]
-pub struct Tidying {
+pub struct TidyJobs {
     next: AtomicU64,
-    jobs: Mutex<HashMap<(ConnectionId, u64), oneshot::Sender<Tidied>>>,
+    jobs: Mutex<HashMap<(ConnectionId, u64), oneshot::Sender<TidyResult>>>,
 }
 
 /// The tidied text, or why there is none.
-type Tidied = Result<String, String>;
+type TidyResult = Result<String, String>;
 
 impl Desk {
     pub async fn serve_asker(self: Arc<Desk>, pipe: Box<dyn Pipe>, is_guest: bool) {
@@ -42,7 +42,7 @@ impl Desk {
             return;
         }
         let (connection, mut mailbox) = self.askers.open();
-        let asker = Asker { connection, key, is_guest };
+        let asker = AskerId { connection, key, is_guest };
         if !is_guest && let Some(warning) = self.warning.clone() {
             self.askers.post(connection, ToAsker::Warning(warning));
         }
@@ -67,7 +67,7 @@ impl Desk {
         self.apply(Event::AskerLeft(connection));
     }
 
-    fn hear(self: &Arc<Desk>, asker: &Asker, message: FromAsker) {
+    fn hear(self: &Arc<Desk>, asker: &AskerId, message: FromAsker) {
         let id = |ticket: &str| digest([&asker.key, ticket]);
         let connection = asker.connection;
         match message {
@@ -106,7 +106,7 @@ impl Desk {
     }
 
     /// Has a question's asker tidy `text`. Dropping the future stops its request to the model.
-    pub async fn tidy(&self, id: &str, text: String) -> Tidied {
+    pub async fn tidy(&self, id: &str, text: String) -> TidyResult {
         let gone = || "The agent that asked has gone, and with it the model.".to_owned();
         let connection = self.read(|inbox| inbox.connection_of(id)).ok_or_else(gone)?;
         let job = TidyJob {

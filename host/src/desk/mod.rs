@@ -20,7 +20,7 @@ use crate::settings::BrowserChoice;
 use crate::store::{Store, Subject};
 use crate::system::{Session, notification};
 use crate::token::Token;
-use crate::words::Words;
+use crate::words::Vocabulary;
 use crate::{browser, preferences, sandbox};
 
 pub struct Desk {
@@ -36,7 +36,7 @@ pub struct Desk {
     warning: Option<String>,
     askers: Mailboxes<ToAsker>,
     pub pages: Mailboxes<ToPage>,
-    tidying: askers::Tidying,
+    tidying: askers::TidyJobs,
 }
 
 pub struct Setup {
@@ -178,7 +178,7 @@ impl Desk {
     /// The message stays out of it: notifications are logged, and shown on lock screens.
     async fn notify(&self, id: &str) {
         let Some(Subject { question, .. }) = self.subject(id) else { return };
-        let words = Words::of(preferences::language(question.defaults));
+        let words = Vocabulary::of(preferences::language(question.defaults));
         notification::show(&self.session, words.waiting, &question.origin.names().join(" · "))
             .await;
     }

@@ -18,10 +18,10 @@ use serde_json::Value;
 
 use self::wait::Wait;
 use crate::asker::Asker;
-use crate::question::report::{Reader, Report};
+use crate::question::report::{Recipient, Report};
 use crate::question::{Answer, Ending, Question, Request};
 use crate::settings::Settings;
-use crate::words::Words;
+use crate::words::Vocabulary;
 use crate::{attachments, input, preferences};
 
 /// One run of a hook.
@@ -71,8 +71,8 @@ impl Hook {
         self.input.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
     }
 
-    fn words(&self) -> &'static Words {
-        Words::of(preferences::language(self.settings.dialog.defaults()))
+    fn words(&self) -> &'static Vocabulary {
+        Vocabulary::of(preferences::language(self.settings.dialog.defaults()))
     }
 
     /// Asks, and prints what `decide` makes of an answer.
@@ -126,9 +126,13 @@ impl Hook {
         let general = Answer { selected: Vec::new(), notes: Vec::new(), ..answer.clone() };
         let result_bytes = self.hooks.feedback_bytes;
         let habits = Habits { result_bytes, takes_pictures: false, ..Habits::USUAL };
-        let reader = Reader { habits, is_script: false };
-        let report =
-            Report::ended(&Ending::Answered(general.into()), &[], reader, attachments::save_reply);
+        let recipient = Recipient { habits, is_script: false };
+        let report = Report::ended(
+            &Ending::Answered(general.into()),
+            &[],
+            recipient,
+            attachments::save_reply,
+        );
         let response = report.object["response"].as_str().unwrap_or_default();
         let files = report.texts[1..].iter().map(|text| text.trim_start());
         let parts = [response].into_iter().chain(files).filter(|part| !part.trim().is_empty());

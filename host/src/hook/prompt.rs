@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Hook, HookError};
 use crate::fingerprints::Fingerprints;
-use crate::words::Words;
+use crate::words::Vocabulary;
 use crate::{attachments, guard};
 
 /// It counts at the end of any line, since a client may add files' contents after the prompt, but
@@ -35,7 +35,7 @@ fn not_waved_through(prompt: &str) -> &str {
         .unwrap_or(prompt)
 }
 
-fn warning(kinds: &str, masked: &str, words: &Words) -> String {
+fn warning(kinds: &str, masked: &str, words: &Vocabulary) -> String {
     let file = if masked.len() > SHOWN_BYTES {
         attachments::save_text("prompt.txt", masked)
     } else {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use askback_clients::LONGEST_WAIT;
-use askback_wire::{Delivery, Ending, Preferences, QuestionId, ToPage};
+use askback_wire::{Delivery, Preferences, QuestionId, RowEnding, ToPage};
 
 use super::entry::{Entry, Reach, State};
-use super::{Asker, ConnectionId, Effect, Inbox, Visit};
+use super::{AskerId, ConnectionId, Effect, Inbox, Visit};
 use crate::link::{CLOCK_SLACK, Ticket, ToAsker};
 use crate::question;
 use crate::store::{Change, Subject};
@@ -16,7 +16,7 @@ pub const MOST_QUESTIONS: usize = 1000;
 const MOST_BYTES: usize = 512 << 20;
 
 impl Inbox {
-    pub(super) fn asked(&mut self, asker: Asker, ticket: Ticket, subject: Subject) {
+    pub(super) fn asked(&mut self, asker: AskerId, ticket: Ticket, subject: Subject) {
         self.defaults = subject.question.defaults;
         if let Some(entry) = self.entry_mut(&subject.id) {
             // An asker asks again only if it has heard no ending, so one that was lost doesn't count.
@@ -71,7 +71,7 @@ impl Inbox {
     }
 
     /// An asker keeps its number for as long as the inbox remembers one of its questions.
-    fn twin_number(&self, asker: &Asker, subject: &Subject) -> usize {
+    fn twin_number(&self, asker: &AskerId, subject: &Subject) -> usize {
         let origin = &subject.question.origin;
         let alike = || self.entries.iter().filter(|entry| entry.subject.question.origin == *origin);
         let is_free = |number: &usize| {
@@ -82,11 +82,11 @@ impl Inbox {
     }
 
     /// The asker will deliver nothing for this question.
-    pub(super) fn give_up(&mut self, id: &str, ending: Ending) {
+    pub(super) fn give_up(&mut self, id: &str, ending: RowEnding) {
         match self.entry_mut(id) {
             Some(Entry { state: State::Answered(answered), .. }) => {
                 if matches!(answered.delivery, Delivery::Writing | Delivery::Held) {
-                    let is_cut_off = ending == Ending::CutOff;
+                    let is_cut_off = ending == RowEnding::CutOff;
                     answered.delivery =
                         if is_cut_off { Delivery::Unknown } else { Delivery::Never };
                 }
@@ -126,7 +126,7 @@ impl Inbox {
         for id in self.ids(|entry| entry.asker.connection == connection) {
             // On this machine a connection breaks only with its process.
             let is_guest = self.entry(&id).is_some_and(|entry| entry.asker.is_guest);
-            self.give_up(&id, if is_guest { Ending::CutOff } else { Ending::Stopped });
+            self.give_up(&id, if is_guest { RowEnding::CutOff } else { RowEnding::Stopped });
         }
     }
 

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use askback_clients::LONGEST_WAIT;
 use askback_wire::limits::EXTRA_MINUTES;
-use askback_wire::{Delivery, Ending};
+use askback_wire::{Delivery, RowEnding};
 use tokio::time::Instant;
 
-use super::event::Asker;
+use super::event::AskerId;
 use crate::link::Ticket;
 use crate::store::Subject;
 
@@ -16,7 +16,7 @@ const SEND_LIMIT: Duration = Duration::from_secs(300);
 
 pub struct Entry {
     pub subject: Subject,
-    pub(super) asker: Asker,
+    pub(super) asker: AskerId,
     pub(super) ticket: Ticket,
     /// Counts from 1 among the askers with one client and one folder.
     pub(super) twin: usize,
@@ -35,7 +35,7 @@ pub(super) enum State {
     },
     Answered(Answered),
     /// In any other way.
-    Ended(Ending),
+    Ended(RowEnding),
 }
 
 /// How far a running question has got towards the person.
@@ -72,11 +72,11 @@ impl Entry {
         self.is_open() || self.is_undelivered()
     }
 
-    pub(super) fn ending(&self) -> Option<Ending> {
+    pub(super) fn ending(&self) -> Option<RowEnding> {
         match &self.state {
             State::Queued | State::Running { .. } => None,
             State::Answered(Answered { submission, delivery, .. }) => {
-                Some(Ending::Answered { submission: submission.clone(), delivery: *delivery })
+                Some(RowEnding::Answered { submission: submission.clone(), delivery: *delivery })
             }
             State::Ended(ending) => Some(ending.clone()),
         }

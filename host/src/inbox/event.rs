@@ -13,7 +13,7 @@ use crate::token::Token;
 pub type ConnectionId = u64;
 
 #[derive(Clone)]
-pub struct Asker {
+pub struct AskerId {
     pub connection: ConnectionId,
     /// The same on each of its connections.
     pub key: String,
@@ -23,7 +23,7 @@ pub struct Asker {
 
 pub enum Event {
     Asked {
-        asker: Asker,
+        asker: AskerId,
         ticket: Ticket,
         subject: Subject,
     },

@@ -16,12 +16,12 @@ mod windows;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use askback_wire::{Delivery, Ending, Past, Preferences, QuestionId};
+use askback_wire::{Delivery, Past, Preferences, QuestionId, RowEnding};
 use tokio::time::Instant;
 
 pub use self::entry::Entry;
 use self::entry::{Reach, State};
-pub use self::event::{Asker, ConnectionId, Effect, Event};
+pub use self::event::{AskerId, ConnectionId, Effect, Event};
 pub use self::seeking::Opener;
 use self::windows::Windows;
 use crate::link::ToAsker;
@@ -78,7 +78,7 @@ impl Inbox {
             Event::Asked { asker, ticket, subject } => self.asked(asker, ticket, subject),
             Event::Resumed { id, time_left } => self.resumed(&id, time_left),
             Event::Titled { id, title } => self.with(&id, |entry| entry.subject.title = title),
-            Event::Withdrawn(id) => self.give_up(&id, Ending::Withdrawn),
+            Event::Withdrawn(id) => self.give_up(&id, RowEnding::Withdrawn),
             Event::Delivered(id) => self.delivered(id),
             Event::Refused { id, reason } => self.refused(id, reason),
             Event::Visited { connection, defaults } => self.visited(connection, defaults),
@@ -141,18 +141,19 @@ impl Inbox {
         }
     }
 
-    /// Ends an open question with no answer. `cause` is for `Ending::Failed`.
-    fn end(&mut self, id: &str, ending: Ending, cause: &str) {
+    /// Ends an open question with no answer. `cause` is for `RowEnding::Failed`.
+    fn end(&mut self, id: &str, ending: RowEnding, cause: &str) {
         let Some(entry) = self.entry_mut(id).filter(|entry| entry.is_open()) else { return };
         let (past, told) = match ending {
-            Ending::Cancelled { .. } | Ending::WindowClosed => {
+            RowEnding::Cancelled { .. } | RowEnding::WindowClosed => {
                 (Past::Cancelled, Some(question::Ending::Cancelled))
             }
-            Ending::TimedOut => (Past::TimedOut, Some(question::Ending::TimedOut)),
-            Ending::Failed => (Past::Failed, Some(question::Ending::Failed(cause.to_owned()))),
-            Ending::Withdrawn | Ending::Stopped | Ending::CutOff | Ending::Answered { .. } => {
-                (Past::Withdrawn, None)
-            }
+            RowEnding::TimedOut => (Past::TimedOut, Some(question::Ending::TimedOut)),
+            RowEnding::Failed => (Past::Failed, Some(question::Ending::Failed(cause.to_owned()))),
+            RowEnding::Withdrawn
+            | RowEnding::Stopped
+            | RowEnding::CutOff
+            | RowEnding::Answered { .. } => (Past::Withdrawn, None),
         };
         entry.state = State::Ended(ending);
         let (connection, ticket) = (entry.asker.connection, entry.ticket.clone());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use askback_wire::limits::APPEARING;
-use askback_wire::{Delivery, Draft, Ending, FromPage, QuestionId, Submission, ToPage};
+use askback_wire::{Delivery, Draft, FromPage, QuestionId, RowEnding, Submission, ToPage};
 
 use super::entry::{Answered, Entry, State};
 use super::windows::{LOAD_LIMIT, Page};
@@ -76,7 +76,7 @@ impl Inbox {
             FromPage::AddTime(id) => self.with(&id, |entry| entry.add_time(now)),
             FromPage::Cancel(id) => {
                 if self.entry(&id).is_some_and(Entry::is_open) {
-                    self.end(&id, Ending::Cancelled { page: name.clone() }, "");
+                    self.end(&id, RowEnding::Cancelled { page: name.clone() }, "");
                     self.effects.push(Effect::Store(Change::Discarded(id)));
                     self.close_if_finished(&name);
                 }

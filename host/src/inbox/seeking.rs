@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use askback_wire::Ending;
+use askback_wire::RowEnding;
 
 use super::entry::{Entry, Reach};
 use super::windows::{LAUNCH_LIMIT, Window};
@@ -68,7 +68,7 @@ impl Inbox {
         let (connection, ticket) = (entry.asker.connection, Some(entry.ticket.clone()));
         if entry.asker.is_guest {
             if is_by_hand && self.visits.is_empty() && self.windows.resume_secret().is_none() {
-                self.end(id, Ending::Failed, NO_WINDOW_FOR_GUEST);
+                self.end(id, RowEnding::Failed, NO_WINDOW_FOR_GUEST);
                 self.start_first_of_each_asker();
                 self.tell_clocks();
                 self.seek_window();
@@ -124,7 +124,7 @@ impl Inbox {
     /// Fails the questions that were waiting for a window, and that pass `test`.
     fn fail(&mut self, cause: &str, test: impl Fn(&Entry) -> bool) {
         for id in self.ids(|entry| entry.reach() == Some(Reach::Sought) && test(entry)) {
-            self.end(&id, Ending::Failed, cause);
+            self.end(&id, RowEnding::Failed, cause);
         }
     }
 
@@ -135,9 +135,9 @@ impl Inbox {
         if let Some(at) = self.windows.launched_at()
             && self.entry(id).is_some_and(is_unseen)
         {
-            self.end(id, Ending::Failed, &self.not_opened(self.now - at));
+            self.end(id, RowEnding::Failed, &self.not_opened(self.now - at));
         } else {
-            self.end(id, Ending::TimedOut, "");
+            self.end(id, RowEnding::TimedOut, "");
         }
     }
 
@@ -173,9 +173,9 @@ impl Inbox {
         let shown = window.showing.filter(|id| is_last || !self.windows.is_showing(id));
         if let Some(id) = shown.filter(|id| self.entry(id).is_some_and(|entry| entry.sends == 0)) {
             if window.was_ready {
-                self.end(&id, Ending::WindowClosed, "");
+                self.end(&id, RowEnding::WindowClosed, "");
             } else if is_last {
-                self.end(&id, Ending::Failed, NEVER_READY);
+                self.end(&id, RowEnding::Failed, NEVER_READY);
             }
         }
         if is_last {

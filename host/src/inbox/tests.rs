@@ -46,8 +46,11 @@ impl Bench {
 
     /// The first letter of `id` names the asker.
     fn ask(&mut self, id: &str) {
-        let asker =
-            Asker { connection: id.as_bytes()[0].into(), key: id[..1].to_owned(), is_guest: false };
+        let asker = AskerId {
+            connection: id.as_bytes()[0].into(),
+            key: id[..1].to_owned(),
+            is_guest: false,
+        };
         self.apply(Event::Asked { asker, ticket: id.to_owned(), subject: subject(id) });
     }
 
@@ -99,7 +102,7 @@ impl Bench {
         });
     }
 
-    fn ending(&self, id: &str) -> Option<Ending> {
+    fn ending(&self, id: &str) -> Option<RowEnding> {
         self.inbox.entry(id).unwrap().ending()
     }
 
@@ -125,7 +128,7 @@ fn a_clock_starts_when_its_question_is_first_among_its_askers_or_is_opened() {
     bench.wait(10 * SECOND);
     assert_eq!(bench.inbox.ids(Entry::is_open), ["a2"]);
     bench.wait(TIMEOUT - 10 * SECOND);
-    assert_eq!(bench.ending("a2"), Some(Ending::TimedOut));
+    assert_eq!(bench.ending("a2"), Some(RowEnding::TimedOut));
     assert_eq!(bench.launches().len(), 1);
 }
 
@@ -140,7 +143,7 @@ fn an_edit_keeps_a_minute_and_a_send_stops_the_clock() {
     assert_eq!(bench.ending("a1"), None);
     bench.apply(Event::SendOver("a1".into()));
     bench.wait(60 * SECOND);
-    assert_eq!(bench.ending("a1"), Some(Ending::TimedOut));
+    assert_eq!(bench.ending("a1"), Some(RowEnding::TimedOut));
 }
 
 #[test]
@@ -162,7 +165,7 @@ fn only_a_goodbye_with_no_reload_cancels_and_only_the_question_on_screen() {
     bench.apply(reconnect());
     bench.say(FromPage::Leaving);
     bench.wait(RELOAD_GRACE);
-    assert_eq!([bench.ending("a1"), bench.ending("b1")], [Some(Ending::WindowClosed), None]);
+    assert_eq!([bench.ending("a1"), bench.ending("b1")], [Some(RowEnding::WindowClosed), None]);
     assert_eq!(bench.launches().len(), 2);
     assert!(bench.inbox.windows.get(&token).is_none());
 }
@@ -172,7 +175,7 @@ fn a_window_that_never_opens_or_never_starts_is_a_failure() {
     let mut bench = Bench::new();
     bench.ask("a1");
     bench.wait(LAUNCH_LIMIT);
-    assert_eq!(bench.ending("a1"), Some(Ending::Failed));
+    assert_eq!(bench.ending("a1"), Some(RowEnding::Failed));
     let late = bench.follow(bench.launches().remove(0));
     assert!(bench.inbox.windows.get(&late).is_none());
 
@@ -180,7 +183,7 @@ fn a_window_that_never_opens_or_never_starts_is_a_failure() {
     let token = bench.follow(bench.launches().remove(1));
     bench.apply(Event::PageRequested { token, is_window: true });
     bench.wait(LOAD_LIMIT);
-    assert_eq!(bench.ending("a2"), Some(Ending::Failed));
+    assert_eq!(bench.ending("a2"), Some(RowEnding::Failed));
 }
 
 #[test]
@@ -238,7 +241,7 @@ fn a_guest_gets_no_link_even_from_a_terminal() {
     for browser in [None, Some("browser".to_owned())] {
         let mut inbox = Inbox::new(Opener { browser, ..opener() }, None, now);
         let question = Question { has_terminal: true, timeout: TIMEOUT, ..Question::default() };
-        let asker = Asker { connection: 1, key: "guest".into(), is_guest: true };
+        let asker = AskerId { connection: 1, key: "guest".into(), is_guest: true };
         let subject = Subject::new("g".into(), question.into());
         let effects = inbox.apply(Event::Asked { asker, ticket: "g".into(), subject }, now);
         assert!(!effects.iter().any(|it| matches!(it, Effect::Tell(_, ToAsker::Address { .. }))));
@@ -258,7 +261,7 @@ fn what_is_remembered_is_bounded() {
 
 #[test]
 fn closing_the_window_just_after_a_send_cancels_nothing() {
-    for (pause, ending) in [(300, None), (1000, Some(Ending::WindowClosed))] {
+    for (pause, ending) in [(300, None), (1000, Some(RowEnding::WindowClosed))] {
         let (mut bench, _) = Bench::showing();
         bench.ask("b1");
         bench.answer("a1", 0);

@@ -6,23 +6,23 @@ use askback_clients::{Client, Habits, just_before};
 use rmcp::model::Implementation;
 
 use super::Context;
-use crate::question::report::Reader;
+use crate::question::report::Recipient;
 use crate::settings::CallLimit;
 
 pub struct Caller {
     /// As the person knows it.
     pub name: String,
     client: Option<&'static Client>,
-    pub reader: Reader,
+    pub recipient: Recipient,
 }
 
 impl Caller {
     pub fn of(context: &Context) -> Caller {
         let mut caller = Caller::introduced_as(context.client_info());
-        if let Some(scripting) = caller.reader.habits.scripting {
+        if let Some(scripting) = caller.recipient.habits.scripting {
             let (key, start) = scripting.mark;
             let mark = context.meta.get(key).and_then(|value| value.as_str());
-            caller.reader.is_script = mark.is_some_and(|mark| mark.starts_with(start));
+            caller.recipient.is_script = mark.is_some_and(|mark| mark.starts_with(start));
         }
         caller
     }
@@ -35,7 +35,7 @@ impl Caller {
             (None, None) => String::new(),
         };
         let habits = client.map_or(Habits::USUAL, |client| client.habits);
-        Caller { name, client, reader: Reader { habits, is_script: false } }
+        Caller { name, client, recipient: Recipient { habits, is_script: false } }
     }
 
     /// How long a call may wait before it returns `pending`.
@@ -46,7 +46,8 @@ impl Caller {
             CallLimit::Off => None,
             CallLimit::After(limit) => Some(limit),
         };
-        let backgrounding = self.reader.habits.backgrounds_after(|name| std::env::var(name).ok());
+        let backgrounding =
+            self.recipient.habits.backgrounds_after(|name| std::env::var(name).ok());
         wanted.into_iter().chain(backgrounding.map(before)).min()
     }
 }

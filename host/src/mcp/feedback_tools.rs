@@ -15,7 +15,7 @@ use super::caller::Caller;
 use super::{Context, Server, form};
 use crate::asker::{Asker, Call};
 use crate::attachments;
-use crate::question::report::{Reader, Report};
+use crate::question::report::{Recipient, Report};
 use crate::question::{Ending, Question, Request};
 use crate::settings::DialogSettings;
 
@@ -30,7 +30,7 @@ pub fn has(name: &str, caller: &Caller, settings: &DialogSettings) -> bool {
 pub fn instructions(caller: &Caller) -> String {
     let usual = "Call interactive_feedback when you need the user's decision or review. \
         It returns the user's own words; no reply is no approval.";
-    format!("{usual} {}", caller.reader.habits.instructions).trim_end().to_owned()
+    format!("{usual} {}", caller.recipient.habits.instructions).trim_end().to_owned()
 }
 
 /// Every word here is paid for in every conversation.
@@ -101,9 +101,9 @@ pub async fn call(
             Err(refusal) => return result(refusal).into(),
         }
     };
-    let ended = |ending: &Ending| ended(ending, &question.request, caller.reader);
+    let ended = |ending: &Ending| ended(ending, &question.request, caller.recipient);
     if let Some(filled) = filled_form {
-        return ended(&filled.ending(question.clone(), &caller.reader.habits).await);
+        return ended(&filled.ending(question.clone(), &caller.recipient.habits).await);
     }
     let call = match resumed {
         Some(call) => call,
@@ -137,7 +137,7 @@ fn question(asker: &Asker, arguments: JsonObject, caller: &Caller) -> Result<Que
     let request =
         Request::from_arguments(arguments).map_err(|bad| Report::refused(&bad.to_string()))?;
     Ok(Question {
-        takes_pictures: caller.reader.takes_pictures(),
+        takes_pictures: caller.recipient.takes_pictures(),
         ..asker.question(request, &caller.name)
     })
 }
@@ -164,11 +164,11 @@ async fn report_progress(call: &Call, context: &Context) -> Infallible {
     }
 }
 
-fn ended(ending: &Ending, request: &Request, reader: Reader) -> CallToolResponse {
+fn ended(ending: &Ending, request: &Request, recipient: Recipient) -> CallToolResponse {
     let mut result =
-        result(Report::ended(ending, &request.questions, reader, attachments::save_reply));
+        result(Report::ended(ending, &request.questions, recipient, attachments::save_reply));
     if let Some(answer) = ending.answer()
-        && reader.takes_pictures()
+        && recipient.takes_pictures()
     {
         let blocks =
             answer.pictures.iter().map(|it| ContentBlock::image(&it.base64, &it.mime_type));

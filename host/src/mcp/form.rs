@@ -23,7 +23,7 @@ use super::{Context, form_limits};
 use crate::asker::Form;
 use crate::question::{Ending, Question};
 use crate::reply::{self, Reply};
-use crate::words::Words;
+use crate::words::Vocabulary;
 use crate::{preferences, sandbox};
 
 const FORM: &str = "feedback";
@@ -94,7 +94,7 @@ pub fn goes_in_result(context: &Context) -> bool {
 }
 
 pub async fn as_result(question: &Question, cause: String, caller: &Caller) -> InputRequiredResult {
-    let form = build(question, &caller.reader.habits, true).await;
+    let form = build(question, &caller.recipient.habits, true).await;
     let requests = [(FORM.to_owned(), InputRequest::Elicitation(form))];
     let mut result = InputRequiredResult::from_input_requests(requests.into());
     result.request_state = serde_json::to_string(&Sending { cause, at: SystemTime::now() }).ok();
@@ -105,7 +105,7 @@ pub fn as_request(caller: &Caller, context: &Context) -> Option<Form> {
     if !is_supported(context) || goes_in_result(context) {
         return None;
     }
-    let (peer, habits) = (context.peer.clone(), caller.reader.habits);
+    let (peer, habits) = (context.peer.clone(), caller.recipient.habits);
     let has_lists = is_since(context, ProtocolVersion::V_2025_11_25);
     Some(Box::new(move |question, cause| {
         Box::pin(async move {
@@ -163,7 +163,7 @@ fn box_field(question: usize, option: usize) -> String {
 
 async fn build(question: &Question, habits: &Habits, has_lists: bool) -> ElicitRequest {
     let request = &question.request;
-    let words = Words::of(preferences::language(question.defaults));
+    let words = Vocabulary::of(preferences::language(question.defaults));
     let text = sandbox::plain(request.message.clone()).await;
     let mut message = text.trim_end().to_owned();
     let questions = request.visible_questions();

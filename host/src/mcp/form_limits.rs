@@ -5,7 +5,7 @@ use std::path::Path;
 use askback_clients::FormView;
 use askback_wire::{Choice, ChoiceQuestion};
 
-use crate::words::Words;
+use crate::words::Vocabulary;
 use crate::{attachments, native};
 
 pub fn cut_off(view: &FormView, message: &str, questions: &[ChoiceQuestion]) -> bool {
@@ -31,7 +31,12 @@ fn width(text: &str) -> usize {
 }
 
 /// Two lines to lead the form with: that it is cut off, and a file that holds all of it.
-pub fn warning(view: &FormView, text: &str, questions: &[ChoiceQuestion], words: &Words) -> String {
+pub fn warning(
+    view: &FormView,
+    text: &str,
+    questions: &[ChoiceQuestion],
+    words: &Vocabulary,
+) -> String {
     let saved = attachments::save_text("ask.txt", &native::reading(text, questions));
     match saved {
         Some(path) => {

@@ -107,7 +107,7 @@ impl ServerHandler for Server {
         if self.has_cleaner() {
             tools.extend(cleaner_tools::tools());
         }
-        if !caller.reader.habits.takes_object {
+        if !caller.recipient.habits.takes_object {
             for tool in &mut tools {
                 tool.output_schema = None;
             }
@@ -134,7 +134,7 @@ impl ServerHandler for Server {
             None
         };
         if let Some(CallToolResponse::Complete(result)) = &mut response
-            && !caller.reader.habits.takes_object
+            && !caller.recipient.habits.takes_object
         {
             result.structured_content = None;
         }

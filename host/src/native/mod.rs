@@ -19,7 +19,7 @@ use tokio::time::Instant;
 pub use self::layout::reading;
 use crate::guard;
 use crate::system::{Session, System, process};
-use crate::words::Words;
+use crate::words::Vocabulary;
 
 pub struct Prompt<'a> {
     pub title: &'a str,
@@ -107,7 +107,7 @@ impl Native {
         found: &[Secret],
         language: Language,
     ) -> Result<SecretPolicy, NativeError> {
-        let words = Words::of(language);
+        let words = Vocabulary::of(language);
         let warning = format!("{}\n\n{}", words.secrets_found, guard::kinds(found).join("\n"));
         match self.session.system {
             System::Linux | System::Wsl => zenity::confirm_secrets(self, &warning, language).await,

@@ -12,7 +12,7 @@ use super::layout;
 use super::{Button, Draft, Invocation, Native, NativeError, Prompt, failed};
 use crate::question::checked_selection;
 use crate::system::System;
-use crate::words::Words;
+use crate::words::Vocabulary;
 
 const APPKIT: &str = include_str!("dialog.js");
 const WINFORMS: &str = include_str!("dialog.ps1");
@@ -73,7 +73,7 @@ pub async fn ask(
 pub async fn confirm_secrets(
     native: &Native,
     warning: &str,
-    words: &Words,
+    words: &Vocabulary,
 ) -> Result<SecretPolicy, NativeError> {
     let form = Form {
         title: words.secrets_title.into(),
@@ -91,7 +91,7 @@ pub async fn confirm_secrets(
 }
 
 fn form<'a>(prompt: &Prompt<'_>, draft: &'a Draft, seconds: u64) -> Form<'a> {
-    let words = Words::of(prompt.language);
+    let words = Vocabulary::of(prompt.language);
     let questions = prompt.questions.iter().zip(&draft.selected).enumerate();
     let questions = questions.map(|(index, (it, selected))| Question {
         label: layout::one_line(&it.question),

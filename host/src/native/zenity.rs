@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::layout;
 use super::{Button, Draft, Invocation, Native, NativeError, Prompt, escape, failed};
 use crate::question::checked_selection;
-use crate::words::Words;
+use crate::words::Vocabulary;
 
 // zenity exits with 1 both for Cancel and for a lost display, unless it is given other codes.
 const ACCEPTED: i32 = 40;
@@ -31,7 +31,7 @@ pub async fn ask(
     prompt: &Prompt<'_>,
     draft: &mut Draft,
 ) -> Result<Button, NativeError> {
-    let words = Words::of(prompt.language);
+    let words = Vocabulary::of(prompt.language);
     let reading = layout::reading(prompt.text, prompt.questions);
     if !prompt.is_going_back {
         let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
@@ -58,9 +58,9 @@ async fn answer(
     prompt: &Prompt<'_>,
     draft: &mut Draft,
 ) -> Result<Button, NativeError> {
-    let words = Words::of(prompt.language);
+    let words = Vocabulary::of(prompt.language);
     for (index, question) in prompt.questions.iter().enumerate() {
-        // Words from an earlier draft are never sent unseen.
+        // Vocabulary from an earlier draft are never sent unseen.
         let mut has_box = !draft.notes[index].is_empty();
         if question.options.is_empty() {
             has_box |= !prompt.is_going_back;
@@ -102,7 +102,7 @@ async fn write(
     let accept = if version.starts_with("3.") { accept } else { accept_with_mnemonic };
     let seconds = super::seconds_until(prompt.deadline);
     let mut window = text_box(prompt, title, text, accept, seconds);
-    let arrangement = escape::arrange(&version, Words::of(prompt.language).cancel).ok();
+    let arrangement = escape::arrange(&version, Vocabulary::of(prompt.language).cancel).ok();
     window.variables.extend(arrangement.iter().map(|it| it.variable.clone()));
 
     // zenity's timer keeps only whole seconds.
@@ -125,7 +125,7 @@ pub async fn confirm_secrets(
     warning: &str,
     language: Language,
 ) -> Result<SecretPolicy, NativeError> {
-    let words = Words::of(language);
+    let words = Vocabulary::of(language);
     let arguments = [
         "--question".into(),
         "--no-markup".into(),
@@ -148,7 +148,7 @@ fn message(prompt: &Prompt<'_>, reading: &str, decline: &str) -> Invocation {
     let size = (800, (180 + 20 * lines).clamp(260, 680));
     // Code and tables are laid out with spaces.
     let arguments = text_view(size).chain(["--font=Monospace".into()]);
-    let buttons = [Words::of(prompt.language).reply, decline];
+    let buttons = [Vocabulary::of(prompt.language).reply, decline];
     window(prompt.title, buttons, prompt.language, arguments, reading)
 }
 
@@ -161,7 +161,13 @@ fn text_box(
 ) -> Invocation {
     let arguments =
         text_view((620, 340)).chain(["--editable".into(), format!("--timeout={seconds}")]);
-    window(title, [accept, Words::of(prompt.language).cancel], prompt.language, arguments, text)
+    window(
+        title,
+        [accept, Vocabulary::of(prompt.language).cancel],
+        prompt.language,
+        arguments,
+        text,
+    )
 }
 
 fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
@@ -173,7 +179,7 @@ fn text_view((width, height): (usize, usize)) -> impl Iterator<Item = String> {
 
 /// zenity reads a list's heading as markup from its command line, so the question is a column.
 fn list(prompt: &Prompt<'_>, index: usize, selected: &[usize]) -> Invocation {
-    let words = Words::of(prompt.language);
+    let words = Vocabulary::of(prompt.language);
     let question = &prompt.questions[index];
     let mut asked = layout::one_line(&question.question);
     if let Some((end, _)) = asked.char_indices().nth(LONGEST_LIST_QUESTION) {

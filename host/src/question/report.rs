@@ -22,14 +22,14 @@ pub struct Report {
 
 /// What a report has to suit.
 #[derive(Clone, Copy)]
-pub struct Reader {
+pub struct Recipient {
     pub habits: Habits,
     /// The model reads the result through a script of its own.
     pub is_script: bool,
 }
 
-impl Reader {
-    pub const USUAL: Reader = Reader { habits: Habits::USUAL, is_script: false };
+impl Recipient {
+    pub const USUAL: Recipient = Recipient { habits: Habits::USUAL, is_script: false };
 
     pub fn takes_pictures(&self) -> bool {
         self.habits.takes_pictures && !self.is_script
@@ -41,11 +41,11 @@ impl Report {
     pub fn ended(
         ending: &Ending,
         questions: &[ChoiceQuestion],
-        reader: Reader,
+        recipient: Recipient,
         save: impl FnOnce(&str) -> Option<String>,
     ) -> Report {
         match ending {
-            Ending::Answered(answer) => Answered::new(answer, questions, reader).report(save),
+            Ending::Answered(answer) => Answered::new(answer, questions, recipient).report(save),
             Ending::Cancelled => Report::unanswered("User cancelled"),
             Ending::TimedOut => {
                 Report::unanswered("User did not respond (timeout)").with("timedOut", true)
@@ -111,17 +111,21 @@ const BLOCK_GAP: &str = "\n";
 struct Answered<'a> {
     answer: &'a Answer,
     questions: &'a [ChoiceQuestion],
-    reader: Reader,
+    recipient: Recipient,
     response: String,
 }
 
 impl<'a> Answered<'a> {
-    fn new(answer: &'a Answer, questions: &'a [ChoiceQuestion], reader: Reader) -> Answered<'a> {
-        Answered { answer, questions, reader, response: response(answer, questions) }
+    fn new(
+        answer: &'a Answer,
+        questions: &'a [ChoiceQuestion],
+        recipient: Recipient,
+    ) -> Answered<'a> {
+        Answered { answer, questions, recipient, response: response(answer, questions) }
     }
 
     fn report(&self, save: impl FnOnce(&str) -> Option<String>) -> Report {
-        let habits = &self.reader.habits;
+        let habits = &self.recipient.habits;
         let whole = |file| self.showing(&self.response, file);
         if self.response.len() <= LONG_REPLY_BYTES && whole(None).fits(habits) {
             return whole(None);
@@ -154,7 +158,7 @@ impl<'a> Answered<'a> {
     }
 
     fn showing(&self, response: &str, file: Option<&str>) -> Report {
-        let Answered { answer, questions, reader, .. } = self;
+        let Answered { answer, questions, recipient, .. } = self;
         let mut report =
             Report { object: json!({"submitted": true}), texts: Vec::new(), is_error: false };
         let mut opening = String::new();
@@ -168,13 +172,13 @@ impl<'a> Answered<'a> {
         if !questions.is_empty() {
             let answers = answers(answer, questions);
             // The answers open the response, so very long ones need not take its room twice.
-            if answers.to_string().len() <= reader.habits.result_bytes / 2 {
+            if answers.to_string().len() <= recipient.habits.result_bytes / 2 {
                 report = report.with("answers", answers);
             }
         }
         if !answer.comments.is_empty() {
             let comments = comments::object(&answer.comments);
-            if comments.to_string().len() <= reader.habits.result_bytes / 3 {
+            if comments.to_string().len() <= recipient.habits.result_bytes / 3 {
                 report = report.with("comments", comments);
             }
         }
@@ -185,11 +189,11 @@ impl<'a> Answered<'a> {
             }
             let pictures =
                 answer.attachments.iter().filter(|it| it.mime_type.starts_with("image/")).count();
-            if pictures > 0 && !reader.takes_pictures() {
-                let scripted = reader.habits.scripting.map(|scripting| scripting.viewing);
+            if pictures > 0 && !recipient.takes_pictures() {
+                let scripted = recipient.habits.scripting.map(|scripting| scripting.viewing);
                 listing = format!("{BLOCK_GAP}{listing}\n{}", scripted.unwrap_or(OPEN_PICTURES));
             }
-            if reader.takes_pictures() && answer.pictures.len() > pictures {
+            if recipient.takes_pictures() && answer.pictures.len() > pictures {
                 listing = format!("{listing}\n{SLICED}");
             }
             report.texts.push(listing);
@@ -239,8 +243,8 @@ mod tests {
             let whole = response(&answer, &questions);
 
             let mut saved = None;
-            let reader = Reader { habits, is_script: false };
-            let report = Answered::new(&answer, &questions, reader).report(|text| {
+            let recipient = Recipient { habits, is_script: false };
+            let report = Answered::new(&answer, &questions, recipient).report(|text| {
                 saved = Some(text.to_owned());
                 Some("/saved".to_owned())
             });
@@ -263,7 +267,7 @@ mod tests {
         let answer = Answer { text: "a".repeat(50_000), ..Answer::default() };
         let habits = Habits { result_bytes: 1_000, ..Habits::USUAL };
         let report =
-            Answered::new(&answer, &[], Reader { habits, is_script: false }).report(|_| None);
+            Answered::new(&answer, &[], Recipient { habits, is_script: false }).report(|_| None);
         assert_eq!(report.object["response"], answer.text);
     }
 }

@@ -12,7 +12,7 @@ use super::shelf::Section::{Drafts, Files};
 use super::{About, Note, Shelf, Subject};
 use crate::question::Pick;
 use crate::sandbox::short_title;
-use crate::words::Words;
+use crate::words::Vocabulary;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -95,7 +95,8 @@ fn released_digest(subject: &Subject) -> String {
 
 /// An approval is of one message, and is never carried over to another.
 pub(super) fn without_approvals(mut picks: Vec<Pick>) -> Vec<Pick> {
-    let approvals = [Language::En, Language::Zh].map(|it| Words::of(it).approve.to_lowercase());
+    let approvals =
+        [Language::En, Language::Zh].map(|it| Vocabulary::of(it).approve.to_lowercase());
     picks.retain(|pick| !approvals.iter().any(|word| pick.label.to_lowercase().starts_with(word)));
     picks
 }

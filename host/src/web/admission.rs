@@ -8,8 +8,9 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::{Extension, Json};
 
-use super::page::document;
+use super::page;
 use super::rejection::Rejection;
+use super::security::Admitted;
 use crate::desk::Desk;
 use crate::inbox::Event;
 use crate::system::peer;
@@ -36,10 +37,15 @@ pub async fn open(
     if headers.contains_key("sec-purpose") {
         return Rejection::Speculative.into_response();
     }
-    match follow(&desk, link, ports).await {
-        Some(Resumed { token, .. }) => Redirect::to(&format!("/w/{token}")).into_response(),
-        None => document(StatusCode::GONE, None, &headers),
+    let Some(Resumed { token, .. }) = follow(&desk, link, ports).await else {
+        return page::document(StatusCode::GONE, None, &headers);
+    };
+    if !page::is_for_window(&headers) {
+        return Redirect::to(&page::address(&token)).into_response();
     }
+    // A window is spared the round trip, and changes its address itself.
+    let admitted = Admitted { desk, path: [("token".to_owned(), token)].into() };
+    page::page(Ok(admitted), headers).await
 }
 
 /// For a page whose inbox has been started again.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use askback_wire::{Boot, Kept, Language, Message, Preferences, Session, Sheet};
+use askback_wire::{Boot, Kept, Language, Message, Preferences, Sheet, WindowState};
 use axum::Json;
 use axum::body::Body;
 use axum::extract::Path;
@@ -20,6 +20,7 @@ use crate::preferences;
 use crate::store::Subject;
 use crate::token::Token;
 
+const EARLY: &str = include_str!("../../../frontend/early.js");
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/page/loader.js"));
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/page/page_bg.wasm"));
 /// Changes with the assets, which browsers may therefore keep for good.
@@ -45,9 +46,17 @@ const STYLE: &str = concat!(
 /// An unknown token still gets the controls, which say what has happened.
 pub async fn page(admitted: Result<Admitted, Rejection>, headers: HeaderMap) -> Response {
     let Ok(admitted) = admitted else { return document(StatusCode::NOT_FOUND, None, &headers) };
-    let is_window = headers.get("sec-fetch-dest").is_some_and(|dest| dest == "document");
-    admitted.desk.apply(Event::PageRequested { token: admitted.part("token"), is_window });
+    let (token, is_window) = (admitted.part("token"), is_for_window(&headers));
+    admitted.desk.apply(Event::PageRequested { token, is_window });
     document(StatusCode::OK, Some(admitted), &headers)
+}
+
+pub fn address(token: &str) -> String {
+    format!("/w/{token}")
+}
+
+pub fn is_for_window(request: &HeaderMap) -> bool {
+    request.get("sec-fetch-dest").is_some_and(|destination| destination == "document")
 }
 
 /// The same for a page that was served by Trunk.
@@ -81,12 +90,12 @@ async fn content(admitted: &Admitted, preferences: Preferences) -> (Boot, String
         }
         None => (None, String::new()),
     };
-    let session = desk.read(|inbox| {
+    let window = desk.read(|inbox| {
         let resume = inbox.windows.get(&admitted.part("token"))?.resume.to_string();
         let (listing, is_on_disk) = (inbox.listing(Instant::now()), desk.store.is_on_disk());
-        Some(Session { listing, resume, is_on_disk })
+        Some(WindowState { listing, resume, is_on_disk })
     });
-    (Boot { preferences, defaults: defaults(admitted), session, sheet }, html)
+    (Boot { preferences, defaults: defaults(admitted), window, sheet }, html)
 }
 
 /// The head goes out at once, so the browser sets the page up and fetches the wasm while the message
@@ -101,10 +110,12 @@ pub fn document(status: StatusCode, admitted: Option<Admitted>, request: &Header
     let head = format!(
         r#"<!doctype html><html lang="{language}" data-theme="{theme}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1"><title>askback</title>
+<link rel="preload" href="/assets/{BUILD}/early.js" as="script">
 <link rel="preload" href="/assets/{BUILD}/page_bg.wasm" as="fetch" crossorigin>
 <script type="module" async src="/assets/{BUILD}/loader.js"></script><link rel="icon" href="{ICON}">
 <style nonce="{nonce}">{STYLE}</style></head>"#
     );
+    let address = admitted.as_ref().map(|it| address(&it.part("token"))).unwrap_or_default();
     let body = async move {
         let (boot, html) = match admitted {
             Some(admitted) => content(&admitted, preferences).await,
@@ -114,10 +125,11 @@ pub fn document(status: StatusCode, admitted: Option<Admitted>, request: &Header
         let boot = serde_json::to_string(&boot).expect("the boot data is plain");
         let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
         format!(
-            r#"<body data-boot='{boot}'><div id="top"></div><div id="side"></div>
+            r#"<body data-address="{address}" data-boot='{boot}'><div id="top"></div><div id="side"></div>
 <main tabindex="0"><article>{html}</article></main><div id="over"></div><div id="bottom">
 <footer class="early"><div class="compose"><div class="box"><textarea name="reply" rows="3" dir="auto" autocomplete="off"
-spellcheck="false" {hidden}></textarea><div class="bar"></div></div></div></footer></div></body></html>"#
+spellcheck="false" {hidden}></textarea><div class="bar"></div></div></div></footer></div>
+<script src="/assets/{BUILD}/early.js"></script></body></html>"#
         )
     };
     let parts = stream::iter([head]).chain(stream::once(body)).map(Ok::<_, Infallible>);
@@ -127,8 +139,8 @@ spellcheck="false" {hidden}></textarea><div class="bar"></div></div></div></foot
 
 /// Whether a reply may be typed before the controls have started. They then take over the box and
 /// its keys. Anything more than a message, such as choices or a draft, has to be seen first.
-fn is_just_a_message(Boot { sheet, session, .. }: &Boot) -> bool {
-    let rows = session.iter().flat_map(|session| &session.listing.rows);
+fn is_just_a_message(Boot { sheet, window, .. }: &Boot) -> bool {
+    let rows = window.iter().flat_map(|window| &window.listing.rows);
     let is_alone = rows.filter(|row| row.ending.is_none()).count() == 1;
     let is_plain =
         |it: &Sheet| it.questions.is_empty() && it.fallback.is_none() && it.kept == Kept::default();
@@ -140,6 +152,7 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 
 pub async fn asset(Path((build, name)): Path<(String, String)>) -> Result<Response, Rejection> {
     let (content_type, bytes) = match (build.as_str(), name.as_str()) {
+        (BUILD, "early.js") => ("text/javascript", EARLY.as_bytes()),
         (BUILD, "loader.js") => ("text/javascript", LOADER.as_bytes()),
         (BUILD, "page_bg.wasm") => ("application/wasm", WASM),
         _ => return Err(Rejection::Unknown),

@@ -26,9 +26,8 @@ pub fn after_message(app: Shared) -> AnyView {
 fn are_few(questions: &[ChoiceQuestion]) -> bool {
     // A title takes a row, and so does a described option. Plain ones share rows with the note.
     let rows = |question: &ChoiceQuestion| {
-        let width = |choice: &Choice| match choice.description.is_empty() {
-            true => (choice.label.len() + 10).min(80),
-            false => 80,
+        let width = |choice: &Choice| {
+            if choice.description.is_empty() { (choice.label.len() + 10).min(80) } else { 80 }
         };
         let note = if question.takes_note() { 25 } else { 0 };
         1 + (question.options.iter().map(width).sum::<usize>() + note).div_ceil(80)
@@ -40,18 +39,17 @@ fn choices(app: Shared, beside: bool) -> AnyView {
     keyed(
         move || Some(app.current_id()? + if app.is_small.get() { " small" } else { "" }),
         move |_| {
-            let questions =
-                app.current(|dialog| Some(dialog.sheet.as_ref()?.questions.clone()))??;
+            let questions = app.current(|dialog| dialog.questions().to_vec())?;
             let are_beside = are_few(&questions) && !app.is_small.get();
             if questions.is_empty() || are_beside != beside {
                 return None;
             }
-            let mut place = 0;
-            let groups = questions.iter().enumerate().map(|(index, question)| {
+            let (mut groups, mut place) = (Vec::new(), 0);
+            for (index, question) in questions.iter().enumerate() {
+                groups.push(group(app, index, question, place));
                 place += question.options.len();
-                group(app, index, question, place - question.options.len())
-            });
-            Some(div("choices", groups.collect()))
+            }
+            Some(div("choices", groups))
         },
     )
 }

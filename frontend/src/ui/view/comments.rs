@@ -9,7 +9,7 @@ use askback_wire::{Comment, CommentKind};
 use leptos::mount::mount_to;
 use leptos::prelude::*;
 
-use super::parts::{button, div, effect, plain, say, span, when};
+use super::parts::{Button, button, div, effect, plain, say, span, when};
 use crate::ui::app::Shared;
 use crate::ui::{dom, marks, selecting, unseen};
 
@@ -70,9 +70,8 @@ fn card(app: Shared, comment: Comment, position: usize, is_open: bool, can_edit:
         CommentKind::Replace => (words::REPLACE_WITH, words::COMMENT_HINT),
     };
     let class = if comment.kind == CommentKind::Replace { "card code" } else { "card" };
-    let delete = button(app, "quiet delete", words::DELETE, move || {
-        app.dispatch(Event::DeleteComment(position))
-    });
+    let delete = move || app.dispatch(Event::DeleteComment(position));
+    let delete = Button::new(app, "quiet delete", words::DELETE, delete).single_click().view();
     let mut parts = vec![span("kind", say(app, label))];
     if is_open {
         let add = button(app, "primary", words::ADD, move || app.dispatch(Event::CloseComment));
@@ -81,7 +80,9 @@ fn card(app: Shared, comment: Comment, position: usize, is_open: bool, can_edit:
         parts.push(view! { <span class="said" dir="auto">{plain(comment.text)}</span> }.into_any());
         let edit =
             button(app, "quiet", words::EDIT, move || app.dispatch(Event::OpenComment(position)));
-        parts.extend(can_edit.then(|| div("actions", vec![delete, edit])));
+        if can_edit {
+            parts.push(div("actions", vec![delete, edit]));
+        }
     }
     div(class, parts)
 }

@@ -52,9 +52,8 @@ pub fn composer(app: Shared) -> AnyView {
 
 fn bar(app: Shared) -> AnyView {
     let is_blocked = move || !app.inbox().can_act() || app.inbox().is_deaf();
-    let can_tidy = move || {
-        app.current(|it| it.sheet.as_ref().is_some_and(|sheet| sheet.can_tidy)) == Some(true)
-    };
+    let can_tidy =
+        move || app.current_is(|it| it.sheet.as_ref().is_some_and(|sheet| sheet.can_tidy));
     let tidy = move || {
         Button::new(app, "quiet", words::TIDY, move || app.dispatch(Event::Tidy))
             .state("aria-disabled", move || !app.inbox().can_tidy())
@@ -89,7 +88,7 @@ fn bar(app: Shared) -> AnyView {
             Button::new(app, "", words::ATTACH, browse).icon(Icon::Attach).view(),
             when(can_tidy, tidy),
             when(move || app.inbox().can_undo_tidy(), undo),
-            when(move || app.current(|it| it.deleted_comment.is_some()) == Some(true), undo_delete),
+            when(move || app.current_is(|it| it.deleted_comment.is_some()), undo_delete),
             key_hints(app),
             when(move || app.unseen.get().words().is_some(), cue),
             keyed(move || comment_count(app), |count| Some(span("comment-count", plain(count)))),
@@ -107,13 +106,9 @@ fn key_hints(app: Shared) -> AnyView {
         _ => app.say_with(words::SEND_KEYS, send_key),
     };
     let other = move || {
-        let has_options = app.current(|it| {
-            it.sheet.iter().flat_map(|s| &s.questions).any(|q| !q.options.is_empty())
-        });
-        app.say_with(
-            if has_options == Some(true) { words::PICK_KEYS } else { words::COMMENT_KEYS },
-            other_key,
-        )
+        let has_options =
+            app.current_is(|it| it.questions().iter().any(|question| !question.options.is_empty()));
+        app.say_with(if has_options { words::PICK_KEYS } else { words::COMMENT_KEYS }, other_key)
     };
     div("keys", vec![span("", text(send)), span("", text(other))])
 }
@@ -139,8 +134,7 @@ fn attached(app: Shared) -> AnyView {
 fn picture_caveat(app: Shared) -> AnyView {
     let client = move || {
         let inbox = app.inbox();
-        let dialog =
-            inbox.current().filter(|it| it.sheet.as_ref().is_some_and(|s| !s.takes_pictures))?;
+        let dialog = inbox.current().filter(|it| !it.takes_pictures())?;
         dialog.draft.files.iter().any(pictures::is_picture).then(|| dialog.row.client.clone())
     };
     keyed(client, move |client| {
@@ -155,13 +149,17 @@ fn attachment(app: Shared, file: DraftFile) -> AnyView {
     parts.push(span("size", plain(file_size(bytes))));
     let label = move || app.say_with(words::REMOVE, &name);
     let remove = move || app.dispatch(Event::Detach(id.clone()));
-    parts.push(Button::labelled("", label, remove).icon(Icon::Remove).view());
+    parts.push(Button::labelled("", label, remove).icon(Icon::Remove).single_click().view());
     div("file", parts)
 }
 
 fn preview(file: DraftFile) -> AnyView {
     let address = RwSignal::new(None::<String>);
-    on_cleanup(move || _ = address.try_get().flatten().map(|spent| Url::revoke_object_url(&spent)));
+    on_cleanup(move || {
+        if let Some(spent) = address.try_get().flatten() {
+            _ = Url::revoke_object_url(&spent);
+        }
+    });
     spawn_local(async move {
         if let Some(blob) = files::blob(&file).await.filter(|_| !address.is_disposed()) {
             address.set(Url::create_object_url_with_blob(&blob).ok());

@@ -1,6 +1,6 @@
 //! The top bar: who asks, the countdown, and the menus.
 
-use askback_frontend::dialog::Link;
+use askback_frontend::dialog::Connection;
 use askback_frontend::inbox::{Event, History, Overlay};
 use askback_frontend::text::clock;
 use askback_frontend::words::{self, Words};
@@ -41,7 +41,7 @@ pub fn header(app: Shared) -> AnyView {
             <h1>{text(move || heading(app))} {keyed(detail, |it| Some(span("detail", it.into_any())))}</h1>
             {when(move || shows_message(app) && app.changes().is_some(), changes)}
             {when(is_open, move || countdown(app))}
-            {when(move || app.inbox().link != Link::Gone || shows_message(app), move || tools(app))}
+            {when(move || app.inbox().connection != Connection::Gone || shows_message(app), move || tools(app))}
             {keyed(fallback, |words| Some(span("fallback", words.into_any())))}
         </header>
     }
@@ -146,7 +146,8 @@ fn settings_menu(app: Shared) -> Vec<AnyView> {
         let is_on = move || field(&mut app.preferences()).unwrap_or(is_usual);
         let flip = move || {
             let mut change = none;
-            if *field(&mut change).insert(!is_on()) {
+            *field(&mut change) = Some(!is_on());
+            if !is_on() {
                 on_enabling();
             }
             actions::prefer(app, change);

@@ -57,7 +57,7 @@ pub fn history(app: Shared) -> AnyView {
         });
     });
     if app.inbox().history == History::Chosen {
-        spawn_local(async { _ = dom::find("[type=search]").map(|field| field.focus()) });
+        spawn_local(async { dom::focus("[type=search]") });
     }
     let on_input = move |event: web_sys::Event| {
         app.dispatch(Event::UsedHistory);
@@ -106,13 +106,17 @@ fn entry(app: Shared, entry: HistoryEntry, reload: impl Fn() + Copy + 'static) -
     let tags = picks.into_iter().map(|pick| span("pick", plain(pick)));
     let tags =
         Vec::from_iter(tags.chain(files.into_iter().map(|name| span("attached", plain(name)))));
-    parts.extend((!tags.is_empty()).then(|| div("tags", tags)));
-    parts.extend((!excerpt.is_empty()).then(|| written(excerpt)));
+    if !tags.is_empty() {
+        parts.push(div("tags", tags));
+    }
+    if !excerpt.is_empty() {
+        parts.push(written(excerpt));
+    }
 
     let mut buttons = Vec::new();
     if has_words || has_draft {
         let (from, other) = (id.clone(), id.clone());
-        let can_reuse = move || app.current(|it| it.is_open() && it.id() != other) == Some(true);
+        let can_reuse = move || app.current_is(|it| it.is_open() && it.id() != other);
         buttons.push(when(can_reuse, move || {
             let from = from.clone();
             button(app, "quiet reuse", words::REUSE, move || spawn_local(reuse(app, from.clone())))
@@ -127,10 +131,16 @@ fn entry(app: Shared, entry: HistoryEntry, reload: impl Fn() + Copy + 'static) -
         buttons.push(button(app, "quiet", words::DISCARD_DRAFT, move || {
             app.dispatch(Event::Discard(id.clone()));
             // The discard takes another way to the host than the listing does.
-            dom::after(100, move || _ = was_opened.try_get().map(|_| reload()));
+            dom::after(100, move || {
+                if !was_opened.is_disposed() {
+                    reload();
+                }
+            });
         }));
     }
-    parts.extend((!buttons.is_empty()).then(|| div("buttons", buttons)));
+    if !buttons.is_empty() {
+        parts.push(div("buttons", buttons));
+    }
     div("entry", parts)
 }
 

@@ -14,7 +14,9 @@ use crate::ui::dom;
 
 pub fn list(app: Shared) -> AnyView {
     dom::listen(&window(), "resize", |_: web_sys::Event| {
-        _ = dom::find("nav [aria-current]").inspect(|it| dom::reveal(it))
+        if let Some(current) = dom::find("nav [aria-current]") {
+            dom::reveal(&current);
+        }
     });
     let is_needed = move || {
         let least = if app.inbox().history == History::Hidden { 2 } else { 1 };

@@ -56,8 +56,10 @@ fn reflect(app: Shared) {
         }
         _ = root.set_attribute("data-theme", app.preferences().theme.unwrap_or_default().name());
         _ = dom::select("main").set_attribute("aria-label", app.say(words::MESSAGE));
-        article::decorate(app);
     });
+    // A message gets its buttons when it is drawn, and they change only with the language.
+    let language = Memo::new(move |_| app.language());
+    Effect::watch(move || language.get(), move |_, _, _| article::decorate(app), false);
     let title = Memo::new(move |_| attention::title(app));
     parts::effect(move || document().set_title(&title.get()));
 }

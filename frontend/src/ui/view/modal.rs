@@ -28,7 +28,7 @@ pub fn modal(app: Shared) -> AnyView {
                 return dom::modal().close();
             }
             _ = dom::modal().show_modal();
-            _ = dom::find("dialog .buttons button").map(|first| first.focus());
+            dom::focus("dialog .buttons button");
         });
         content
     });

@@ -1,6 +1,6 @@
 //! What the page tells the person, in regions that a screen reader announces.
 
-use askback_frontend::dialog::{Link, Outcome, Phase};
+use askback_frontend::dialog::{Connection, Outcome, Phase};
 use askback_frontend::inbox::{Complaint, Event, History};
 use askback_frontend::words;
 use leptos::prelude::*;
@@ -42,11 +42,8 @@ pub fn toast(app: Shared) -> AnyView {
 fn earlier_replies(app: Shared) -> AnyView {
     let worst = move || {
         let outcomes = Vec::from_iter(app.inbox().earlier_replies().map(|(_, outcome)| outcome));
-        let words = match outcomes
-            .iter()
-            .find(|outcome| **outcome != Outcome::Held)
-            .or(outcomes.first())?
-        {
+        let undelivered = outcomes.iter().find(|outcome| **outcome != Outcome::Held);
+        let words = match undelivered.or(outcomes.first())? {
             Outcome::Held => words::EARLIER_HELD,
             Outcome::Unknown => words::EARLIER_UNKNOWN,
             _ => words::EARLIER_UNDELIVERED,
@@ -78,10 +75,10 @@ fn standing(app: Shared) -> AnyView {
         button(app, "", words::COPY_DRAFT, move || actions::copy(app, &words()))
     };
     let can_copy = move || {
-        app.current(|it| {
+        app.current_is(|it| {
             it.draft.texts().any(|text| !text.is_empty())
                 || !it.labels(&it.draft.selected).is_empty()
-        }) == Some(true)
+        })
     };
     let sentence = span("", text(move || sentence(app).unwrap_or_default()));
     view! { <div class=class>{sentence} {when(can_copy, copy)}</div> }.into_any()
@@ -89,13 +86,14 @@ fn standing(app: Shared) -> AnyView {
 
 fn sentence(app: Shared) -> Option<String> {
     let inbox = app.inbox();
-    let phase = match (inbox.phase().filter(|_| inbox.history == History::Hidden), inbox.link) {
+    let phase = match (inbox.phase().filter(|_| inbox.history == History::Hidden), inbox.connection)
+    {
         (Some(phase), _) => phase,
-        (None, Link::Gone) => Phase::Ended(Outcome::Gone),
-        (None, Link::Down) => Phase::Offline,
+        (None, Connection::Gone) => Phase::Ended(Outcome::Gone),
+        (None, Connection::Down) => Phase::Offline,
         (None, _) => return None,
     };
-    let is_there = matches!(inbox.link, Link::Fresh | Link::Up);
+    let is_there = matches!(inbox.connection, Connection::Fresh | Connection::Up);
     let advice = match phase {
         Phase::Ended(Outcome::Held) => "",
         _ if inbox.has_draft() => app.say(words::DRAFT_IS_KEPT),

@@ -10,11 +10,11 @@ use leptos::prelude::*;
 use super::icons::Icon;
 use crate::ui::app::Shared;
 
-type Reader<T> = Arc<dyn Fn() -> T + Send + Sync>;
+type Getter<T> = Arc<dyn Fn() -> T + Send + Sync>;
 
 /// A part that is drawn again when what it reads changes.
 pub fn live(draw: impl Fn() -> Option<AnyView> + Send + Sync + 'static) -> AnyView {
-    fn erased(draw: Reader<Option<AnyView>>) -> AnyView {
+    fn erased(draw: Getter<Option<AnyView>>) -> AnyView {
         (move || draw()).into_any()
     }
     erased(Arc::new(draw))
@@ -25,7 +25,7 @@ pub fn when(
     shown: impl Fn() -> bool + Send + Sync + 'static,
     draw: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    fn erased(shown: Reader<bool>, draw: Reader<AnyView>) -> AnyView {
+    fn erased(shown: Getter<bool>, draw: Getter<AnyView>) -> AnyView {
         keyed(move || shown().then(String::new), move |_| Some(draw()))
     }
     erased(Arc::new(shown), Arc::new(draw))
@@ -37,7 +37,7 @@ pub fn keyed(
     draw: impl Fn(String) -> Option<AnyView> + Send + Sync + 'static,
 ) -> AnyView {
     fn erased(
-        key: Reader<Option<String>>,
+        key: Getter<Option<String>>,
         draw: Arc<dyn Fn(String) -> Option<AnyView> + Send + Sync>,
     ) -> AnyView {
         let key = Memo::new(move |_| key());
@@ -47,7 +47,7 @@ pub fn keyed(
 }
 
 pub fn text(read: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
-    fn erased(read: Reader<String>) -> AnyView {
+    fn erased(read: Getter<String>) -> AnyView {
         (move || read()).into_any()
     }
     erased(Arc::new(read))
@@ -79,9 +79,10 @@ pub fn plain(text: impl Into<String>) -> AnyView {
 /// A button, with an optional ARIA state such as `aria-pressed`.
 pub struct Button {
     class: &'static str,
-    label: Reader<String>,
+    label: Getter<String>,
     icon: Option<Icon>,
-    state: Option<(&'static str, Reader<bool>)>,
+    state: Option<(&'static str, Getter<bool>)>,
+    ignores_second_click: bool,
     press: Box<dyn Fn()>,
 }
 
@@ -100,7 +101,14 @@ impl Button {
         label: impl Fn() -> String + Send + Sync + 'static,
         press: impl Fn() + 'static,
     ) -> Button {
-        Button { class, label: Arc::new(label), icon: None, state: None, press: Box::new(press) }
+        Button {
+            class,
+            label: Arc::new(label),
+            icon: None,
+            state: None,
+            ignores_second_click: false,
+            press: Box::new(press),
+        }
     }
 
     /// The label is then only spoken, and shown on hover.
@@ -116,8 +124,13 @@ impl Button {
         Button { state: Some((name, Arc::new(is))), ..self }
     }
 
+    /// For a button that removes its row, so that the next row's slides under a double click.
+    pub fn single_click(self) -> Button {
+        Button { ignores_second_click: true, ..self }
+    }
+
     pub fn view(self) -> AnyView {
-        let Button { class, label, icon, state, press } = self;
+        let Button { class, label, icon, state, ignores_second_click, press } = self;
         let node = NodeRef::<leptos::html::Button>::new();
         let name = label.clone();
         let state = state.map(|(name, is)| (name, Memo::new(move |_| is())));
@@ -135,9 +148,7 @@ impl Button {
             }
         });
         let on_click = move |event: web_sys::MouseEvent| {
-            // The next one's button has slid under the second half of a double click.
-            let removes = matches!(icon, Some(Icon::Remove)) || class.ends_with("delete");
-            if removes && event.detail() > 1 {
+            if ignores_second_click && event.detail() > 1 {
                 return;
             }
             let disabled = node.get_untracked().and_then(|b| b.get_attribute("aria-disabled"));

@@ -10,7 +10,7 @@ use askback_wire::{FromPage, QuestionId, Sheet, Submission, ToPage, Verdict};
 use tokio::time::Instant;
 
 use crate::inbox::tests::{TIMEOUT, opener};
-use crate::inbox::{Asker, ConnectionId, Effect, Event, Inbox};
+use crate::inbox::{AskerId, ConnectionId, Effect, Event, Inbox};
 use crate::link::ToAsker;
 use crate::question::{Answer, Ending, Question};
 use crate::store::{Change, Subject};
@@ -311,7 +311,7 @@ impl World {
         let agent = &mut self.agents[index];
         let Some(connection) = agent.connection else { return };
         for id in ids {
-            let asker = Asker { connection, key: agent.key.clone(), is_guest: agent.is_guest };
+            let asker = AskerId { connection, key: agent.key.clone(), is_guest: agent.is_guest };
             // A terminal is what would earn an asker a link.
             let question =
                 Question { timeout: TIMEOUT, has_terminal: agent.is_guest, ..Question::default() };
