@@ -214,8 +214,8 @@ impl Canvas {
     fn labels_collide(&mut self) -> bool {
         self.labels.sort_by(|a, b| a.min[1].total_cmp(&b.min[1]));
         self.labels.iter().enumerate().any(|(at, label)| {
-            let level = self.labels[at + 1..].iter().take_while(|it| it.min[1] < label.max[1]);
-            level.into_iter().any(|other| other.overlaps(*label))
+            let mut level = self.labels[at + 1..].iter().take_while(|it| it.min[1] < label.max[1]);
+            level.any(|other| other.overlaps(*label))
         })
     }
 }

@@ -49,8 +49,10 @@ impl Head {
             Head::Circle => "○",
             Head::Diamond => "◆",
             Head::HollowDiamond => "◇",
-            Head::Count { may_be_none, may_be_many } => [["(1)", "(1..n)"], ["(0..1)", "(0..n)"]]
-                [usize::from(may_be_none)][usize::from(may_be_many)],
+            Head::Count { may_be_none: false, may_be_many: false } => "(1)",
+            Head::Count { may_be_none: false, may_be_many: true } => "(1..n)",
+            Head::Count { may_be_none: true, may_be_many: false } => "(0..1)",
+            Head::Count { may_be_none: true, may_be_many: true } => "(0..n)",
         }
     }
 }
@@ -58,8 +60,8 @@ impl Head {
 /// The line in words, as in "Client → Server: hello".
 pub fn sentence([from, to]: [&str; 2], heads: [Head; 2], label: &str) -> String {
     let is_arrow = heads.iter().any(|head| matches!(head, Head::Arrow | Head::OpenArrow));
-    let (start, line, end) =
-        (heads[0].symbol(0), if is_arrow { "" } else { "—" }, heads[1].symbol(1));
+    let (start, end) = (heads[0].symbol(0), heads[1].symbol(1));
+    let line = if is_arrow { "" } else { "—" };
     let colon = if label.is_empty() { "" } else { ": " };
     format!("{from} {start}{line}{end} {to}{colon}{label}")
 }

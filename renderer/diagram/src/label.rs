@@ -32,8 +32,12 @@ pub fn read(typed: &str) -> String {
         text = text.replace("\\n", "\n");
     }
     if text.contains('<') {
-        text = BREAKS.iter().fold(text, |text, tag| text.replace(tag, "\n"));
-        text = ["span", "font"].iter().fold(text, |text, tag| without_colour(text, tag));
+        for tag in BREAKS {
+            text = text.replace(tag, "\n");
+        }
+        for tag in ["span", "font"] {
+            text = without_colour(text, tag);
+        }
         if text.contains("</sup>") {
             text = text.replace("<sup>", "^").replace("</sup>", "");
         }
@@ -72,7 +76,10 @@ fn is_padded(text: &str) -> bool {
 
 /// Whether `\n` stands for a break, rather than being part of a path or talked about.
 fn has_escaped_breaks(text: &str) -> bool {
-    let starts_path = |word: &str| matches!(word.as_bytes(), [_, b':', b'\\', ..] | [b'.', b'\\', ..] if !word.starts_with(|c: char| c.is_ascii_digit()));
+    let starts_path = |word: &str| match word.as_bytes() {
+        [drive, b':', b'\\', ..] => !drive.is_ascii_digit(),
+        _ => word.starts_with(".\\"),
+    };
     text.matches('\\').count() == text.matches("\\n").count()
         && !text.split_whitespace().any(starts_path)
         && !["'\\n", "\"\\n", "\\n\"", " \\n "].iter().any(|it| text.contains(it))
@@ -85,24 +92,19 @@ fn decode(mut text: &str) -> String {
     let mut decoded = String::new();
     while let Some(start) = text.find(['&', '#']) {
         decoded += &text[..start];
-        let rest = &text[start + 1..];
-        let end = rest.bytes().take(10).position(|byte| byte == b';');
-        let is_ticket = |end: &usize| {
-            text[start..].starts_with('#')
-                && decoded.ends_with(' ')
-                && rest[end + 1..].starts_with(' ')
-                && rest[..*end].parse::<u32>().is_ok()
-        };
-        match end.filter(|end| !is_ticket(end)).and_then(|end| Some((entity(&rest[..end])?, end))) {
-            Some((character, end)) => {
+        let (sign, rest) = text[start..].split_at(1);
+        text = rest;
+        if let Some(end) = rest.bytes().take(10).position(|byte| byte == b';') {
+            let (name, after) = (&rest[..end], &rest[end + 1..]);
+            let stands_alone = decoded.ends_with(' ') && after.starts_with(' ');
+            let is_ticket = sign == "#" && stands_alone && name.parse::<u32>().is_ok();
+            if !is_ticket && let Some(character) = entity(name) {
                 decoded.push(character);
-                text = &rest[end + 1..];
-            }
-            None => {
-                decoded += &text[start..=start];
-                text = rest;
+                text = after;
+                continue;
             }
         }
+        decoded += sign;
     }
     decoded + text
 }

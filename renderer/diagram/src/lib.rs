@@ -21,7 +21,8 @@ mod timeline;
 use askback_renderer_common::diagram::{Outcome, Refusal};
 
 use crate::canvas::Canvas;
-use crate::source::Source;
+use crate::graph::Graph;
+use crate::source::{Line, Omitted, Source};
 
 /// Mermaid's own limit is the same number of characters.
 const MOST_BYTES: usize = 50_000;
@@ -32,17 +33,19 @@ pub fn draw(mermaid: &str) -> Outcome {
     }
     let Source { kind, lines, mut omitted } = source::read(mermaid)?;
     let mut canvas = Canvas::default();
-    let (on, out) = (&mut canvas, &mut omitted);
+    let mut draw_graph = |parse: fn(&[Line], &mut Omitted) -> Result<Graph, Refusal>| {
+        parse(&lines, &mut omitted)?.draw(&mut canvas, &mut omitted)
+    };
     match kind.to_ascii_lowercase().trim_end_matches("-v2") {
-        "flowchart" | "flowchart-elk" | "graph" => parse::flowchart(&lines, out)?.draw(on, out)?,
-        "statediagram" => parse::states(&lines, out)?.draw(on, out)?,
-        "classdiagram" => parse::classes(&lines, out)?.draw(on, out)?,
-        "erdiagram" => parse::entities(&lines, out)?.draw(on, out)?,
-        "mindmap" => parse::mindmap(&lines, out)?.draw(on, out)?,
-        "sequencediagram" => sequence::draw(&sequence::parse(&lines, out)?, on),
-        "gantt" => gantt::draw(&lines, out, on)?,
-        "pie" => pie::draw(&lines, out, on)?,
-        "timeline" => timeline::draw(&lines, out, on),
+        "flowchart" | "flowchart-elk" | "graph" => draw_graph(parse::flowchart)?,
+        "statediagram" => draw_graph(parse::states)?,
+        "classdiagram" => draw_graph(parse::classes)?,
+        "erdiagram" => draw_graph(parse::entities)?,
+        "mindmap" => draw_graph(parse::mindmap)?,
+        "sequencediagram" => sequence::draw(&sequence::parse(&lines, &mut omitted)?, &mut canvas),
+        "gantt" => gantt::draw(&lines, &mut omitted, &mut canvas)?,
+        "pie" => pie::draw(&lines, &mut omitted, &mut canvas)?,
+        "timeline" => timeline::draw(&lines, &mut omitted, &mut canvas),
         _ => return Err(Refusal::UnknownKind),
     }
     canvas.finish(omitted.title.take(), omitted.into_list())

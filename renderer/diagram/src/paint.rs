@@ -101,9 +101,10 @@ impl Colour {
                 let list = text.strip_prefix("rgba(").or(text.strip_prefix("rgb("))?;
                 let numbers = list.strip_suffix(')')?.split(',').map(|it| it.trim().parse().ok());
                 let numbers: Vec<f64> = numbers.collect::<Option<_>>()?;
-                let is_valid =
-                    numbers.len() <= 4 && numbers.iter().all(|it| (0.0..=255.0).contains(it));
-                numbers.first_chunk().filter(|_| is_valid)?.map(|channel| channel / 255.0)
+                if numbers.len() > 4 || !numbers.iter().all(|it| (0.0..=255.0).contains(it)) {
+                    return None;
+                }
+                numbers.first_chunk()?.map(|channel| channel / 255.0)
             }
         };
         let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));

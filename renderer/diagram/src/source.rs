@@ -114,12 +114,16 @@ pub fn read(mermaid: &str) -> Result<Source<'_>, Refusal> {
             (Some("---"), _) if indent == top_level && omitted.takes(&line) => {}
             (Some(end), text) => {
                 omitted.line(&line);
-                closer = closer.filter(|_| end == "---" || !text.contains(end));
+                if end != "---" && text.contains(end) {
+                    closer = None;
+                }
             }
             (None, text) if text.starts_with("%%{") || text.starts_with("accDescr") => {
                 omitted.line(&line);
                 let end = if text.starts_with('%') { "%%" } else { "}" };
-                closer = text.split_once('{').filter(|(_, rest)| !rest.contains(end)).map(|_| end);
+                if text.split_once('{').is_some_and(|(_, rest)| !rest.contains(end)) {
+                    closer = Some(end);
+                }
             }
             (None, text) => {
                 let (text, comment) = text.split_at(comment_start(text));

@@ -63,7 +63,10 @@ fn balanced(paragraph: &str, font: Font, most_width: f64) -> Vec<(String, f64)> 
         most_width * if width(paragraph, font) < 1.25 * most_width { 1.25 } else { 1.0 };
     let pieces = pieces(paragraph, font, most_width * LONG_WORD);
     let mut best = fill(&pieces, font, most_width);
-    for step in 1..if best.len() > 1 { 6 } else { 0 } {
+    if best.len() == 1 {
+        return best;
+    }
+    for step in 1..6 {
         let narrower = fill(&pieces, font, most_width * (1.0 - 0.08 * f64::from(step)));
         if narrower.len() > best.len() {
             break;

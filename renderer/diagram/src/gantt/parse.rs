@@ -32,9 +32,7 @@ pub fn tasks<'a>(lines: &[Line<'a>], omitted: &mut Omitted) -> Result<Vec<Task<'
                     return Err(line.unreadable());
                 }
             }
-            ("axisFormat", format)
-                if format.split('%').all(|part| part.matches(char::is_alphabetic).count() <= 1) => {
-            }
+            ("axisFormat", format) if !has_words(format) => {}
             ("axisFormat" | "tickInterval" | "todayMarker" | "weekday" | "click", _) => {
                 omitted.line(line)
             }
@@ -43,7 +41,9 @@ pub fn tasks<'a>(lines: &[Line<'a>], omitted: &mut Omitted) -> Result<Vec<Task<'
                 omitted.line(line);
             }
             ("section", _) => {
-                section.replace(line).into_iter().for_each(|empty| omitted.line(empty))
+                if let Some(empty) = section.replace(line) {
+                    omitted.line(empty);
+                }
             }
             _ if omitted.takes(line) => {}
             _ if tasks.len() == MOST_TASKS => return Err(Refusal::TooLarge),
@@ -55,8 +55,15 @@ pub fn tasks<'a>(lines: &[Line<'a>], omitted: &mut Omitted) -> Result<Vec<Task<'
             }
         }
     }
-    section.into_iter().for_each(|empty| omitted.line(empty));
+    if let Some(empty) = section {
+        omitted.line(empty);
+    }
     Ok(tasks)
+}
+
+/// Whether a format such as `%d %b` has letters besides those of its fields.
+fn has_words(format: &str) -> bool {
+    format.split('%').any(|part| part.matches(char::is_alphabetic).count() > 1)
 }
 
 fn task<'a>(line: &Line<'a>, earlier: &[Task], excluded: &[String]) -> Option<Task<'a>> {
@@ -106,7 +113,9 @@ fn skipping(start: f64, mut end: f64, excluded: &[String]) -> Option<f64> {
                 || it == "weekends" && weekday.starts_with('s')
                 || calendar::date(it) == Some(day)
         };
-        end += f64::from(excluded.iter().any(is_excluded));
+        if excluded.iter().any(is_excluded) {
+            end += 1.0;
+        }
         day += 1.0;
         if day - start > 4_000.0 {
             return None;

@@ -51,7 +51,9 @@ impl Graph {
             if !edge.is_invisible {
                 heads::draw(canvas, &route.curve, edge.heads, edge.paint);
             }
-            route.label.inspect(|centre| canvas.plated(label, *centre));
+            if let Some(centre) = route.label {
+                canvas.plated(label, centre);
+            }
         }
         if !groups.is_empty() {
             let lines =
@@ -65,7 +67,7 @@ impl Graph {
         Ok(())
     }
 
-    /// Those for which the layout kept no room. Each takes the first free place beside its line.
+    /// Those for which the layout kept no room.
     fn draw_loose_labels(
         &self,
         canvas: &mut Canvas,
@@ -73,33 +75,23 @@ impl Graph {
         labels: &[Text],
         boxes: &[usize],
     ) -> Result<(), Refusal> {
+        let obstacles = Vec::from_iter(boxes.iter().map(|node| layout.rects[*node]));
         for ((edge, route), label) in self.edges.iter().zip(&layout.routes).zip(labels) {
             let [first, last] = edge.counts.each_ref().map(|it| Text::new(it, Font::Small, 100.0));
-            let middle = Some(label).filter(|_| route.label.is_none());
-            for (text, end) in [(Some(&first), 0), (Some(&last), 1), (middle, 2)] {
-                let Some(text) = text.filter(|text| !text.is_empty()) else { continue };
-                let mut line = route.curve.samples();
-                match end {
-                    0 => {}
-                    1 => line.reverse(),
-                    _ => {
-                        let half = line.len() / 2;
-                        line.rotate_left(half);
-                    }
-                }
-                let is_free = |centre: &Point| {
-                    let rect = Rect::around(*centre, text.size).grown([3.0, 0.0]);
-                    !canvas.has_text_in(rect)
-                        && !boxes.iter().any(|it| layout.rects[*it].overlaps(rect))
-                };
-                let beside = |pair: &[Point]| {
-                    let [x, y] = direction(pair[0], pair[1]);
-                    let away =
-                        (y * text.size[0]).abs() / 2.0 + (x * text.size[1]).abs() / 2.0 + 9.0;
-                    [away, -away].map(|away| add(pair[1], [y * away, -x * away]))
-                };
-                let place = line.windows(2).flat_map(beside).find(is_free);
-                canvas.plated(text, place.ok_or(Refusal::Tangled)?);
+            let samples = || route.curve.samples();
+            if !first.is_empty() {
+                draw_beside(canvas, &first, &samples(), &obstacles)?;
+            }
+            if !last.is_empty() {
+                let mut line = samples();
+                line.reverse();
+                draw_beside(canvas, &last, &line, &obstacles)?;
+            }
+            if !label.is_empty() && route.label.is_none() {
+                let mut line = samples();
+                let half = line.len() / 2;
+                line.rotate_left(half);
+                draw_beside(canvas, label, &line, &obstacles)?;
             }
         }
         Ok(())
@@ -118,7 +110,9 @@ impl Graph {
                 edge.heads,
                 &edge.label,
             ));
-            edge.ends.iter().for_each(|end| is_linked[*end] = true);
+            for end in edge.ends {
+                is_linked[end] = true;
+            }
         }
         for (number, node) in self.nodes.iter().enumerate() {
             let rows = node.sections.iter().flatten().map(|row| row.join(" "));
@@ -132,12 +126,33 @@ impl Graph {
             if let Some(label) = &node.label {
                 omitted.name(node.line, &node.id, label);
             }
-            node.classes
-                .iter()
-                .filter(|it| !self.paints.contains_key(*it))
-                .for_each(|class| omitted.name(node.line, class, ""));
+            for class in node.classes.iter().filter(|it| !self.paints.contains_key(*it)) {
+                omitted.name(node.line, class, "");
+            }
         }
     }
+}
+
+/// In the first free place along `line`.
+fn draw_beside(
+    canvas: &mut Canvas,
+    text: &Text,
+    line: &[Point],
+    obstacles: &[Rect],
+) -> Result<(), Refusal> {
+    for pair in line.windows(2) {
+        let [x, y] = direction(pair[0], pair[1]);
+        let distance = (y * text.size[0]).abs() / 2.0 + (x * text.size[1]).abs() / 2.0 + 9.0;
+        for away in [distance, -distance] {
+            let centre = add(pair[1], [y * away, -x * away]);
+            let rect = Rect::around(centre, text.size).grown([3.0, 0.0]);
+            if !canvas.has_text_in(rect) && !obstacles.iter().any(|it| it.overlaps(rect)) {
+                canvas.plated(text, centre);
+                return Ok(());
+            }
+        }
+    }
+    Err(Refusal::Tangled)
 }
 
 /// As far to the left as it can be without a line through it.

@@ -64,9 +64,10 @@ pub fn arrange(items: &[Item], links: &[Link], gaps: Point) -> Result<Layers, Re
         let label = edge.x.zip(edge.y).map(Point::from).filter(|_| link.label[0] > 0.0);
         Some(Path { points: inner.iter().map(|point| [point.x, point.y]).collect(), label })
     };
-    let rects = (0..items.len()).map(rect).collect::<Option<_>>();
-    let paths = links.iter().enumerate().map(path).collect::<Option<_>>();
-    rects.zip(paths).map(|(rects, paths)| Layers { rects, paths }).ok_or(Refusal::Tangled)
+    let rects = (0..items.len()).map(rect).collect::<Option<_>>().ok_or(Refusal::Tangled)?;
+    let paths =
+        links.iter().enumerate().map(path).collect::<Option<_>>().ok_or(Refusal::Tangled)?;
+    Ok(Layers { rects, paths })
 }
 
 impl Layers {

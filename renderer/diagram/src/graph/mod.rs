@@ -156,7 +156,7 @@ impl Graph {
         self.ancestors(node).any(|ancestor| ancestor == group)
     }
 
-    /// Takes `line` if it is a `direction`, for `group` or for the whole.
+    /// Takes `text` if it is a `direction`, for `group` or for the whole.
     pub fn takes_direction(&mut self, text: &str, group: Option<usize>) -> bool {
         let Some(direction) = after(text, "direction").and_then(Direction::read) else {
             return false;

@@ -94,17 +94,19 @@ impl Router {
                     [port.x, y + sign * self.reach(node, 1, sign, port.x - x)];
             }
         }
-        let route = |((edge, course), tips): ((&Wanted, _), _)| match course {
-            Some((points, is_down)) => {
-                let points: Vec<Point> = points;
-                let label = edge.path.as_ref().and_then(|path| path.label);
-                let label =
-                    label.filter(|label| points.iter().any(|it| (it[1] - label[1]).abs() < 1.0));
-                Route { curve: self.curve(edge, tips, &points, is_down), label }
-            }
-            None => Route { curve: self.across(edge.ends.map(|end| &nodes[end])), label: None },
-        };
-        wanted.iter().zip(courses).zip(tips).map(route).collect()
+        let mut routes = Vec::new();
+        for ((edge, course), tips) in wanted.iter().zip(courses).zip(tips) {
+            let Some((points, is_down)) = course else {
+                let curve = self.across(edge.ends.map(|end| &nodes[end]));
+                routes.push(Route { curve, label: None });
+                continue;
+            };
+            let is_on_course =
+                |label: &Point| points.iter().any(|it| (it[1] - label[1]).abs() < 1.0);
+            let label = edge.path.as_ref().and_then(|path| path.label).filter(is_on_course);
+            routes.push(Route { curve: self.curve(edge, tips, &points, is_down), label });
+        }
+        routes
     }
 
     fn curve(&self, edge: &Wanted, tips: [Point; 2], points: &[Point], is_down: bool) -> Curve {

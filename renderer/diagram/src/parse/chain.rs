@@ -72,13 +72,15 @@ pub fn read(mut text: &str) -> Option<Chain<'_>> {
             text = next;
         } else if let Some(typed) = rest.strip_prefix(':') {
             // As in a state diagram.
-            let last =
-                links.last_mut().filter(|link| link.label.is_empty() && !typed.contains("--"))?;
+            let last = links.last_mut()?;
+            if !last.label.is_empty() || typed.contains("--") {
+                return None;
+            }
             last.label = label::read(typed);
             return Some(Chain { steps, links, link_ids, rest: "" });
         } else {
             let (edge, next) = link(rest)?;
-            link_ids.extend(rest[..rest.len() - without_edge_id(rest).len()].strip_suffix('@'));
+            link_ids.extend(rest[..rest.len() - without_link_id(rest).len()].strip_suffix('@'));
             links.push(edge);
             steps.push(Vec::new());
             text = next;
@@ -135,13 +137,13 @@ fn id_length(text: &str) -> usize {
 }
 
 pub fn starts_link(text: &str) -> bool {
-    let text = without_edge_id(text);
+    let text = without_link_id(text);
     let body = text.strip_prefix(['<', 'o', 'x']).unwrap_or(text);
     ["--", "==", "-.", "~~~", "->", "=>", "→"].iter().any(|start| body.starts_with(start))
 }
 
 /// As in `e1@-->`.
-fn without_edge_id(text: &str) -> &str {
+fn without_link_id(text: &str) -> &str {
     let length = text.bytes().take(6).take_while(u8::is_ascii_alphanumeric).count();
     text[length..].strip_prefix('@').unwrap_or(text)
 }
@@ -207,7 +209,10 @@ fn read_properties<'a>(mut text: &'a str, node: &mut Mention<'a>) {
 }
 
 fn link(text: &str) -> Option<(Edge, &str)> {
-    let text = Some(without_edge_id(text)).filter(|text| starts_link(text))?;
+    let text = without_link_id(text);
+    if !starts_link(text) {
+        return None;
+    }
     let mut edge = Edge::default();
     let (start, text) = text.split_at(usize::from(text.starts_with(['<', 'o', 'x'])));
     let (mut line, mut end, mut rest) = stroke(text);
@@ -217,44 +222,50 @@ fn link(text: &str) -> Option<(Edge, &str)> {
     if end == Head::None
         && matches!(line, "--" | "==" | "-.")
         && !rest.trim_start().starts_with('|')
+        && let Some(at) = inner_label_length(line, rest)
     {
-        // The label is inside the link, as in `-- yes -->`.
-        let quoted = rest
-            .trim_start()
-            .strip_prefix('"')
-            .and_then(|it| Some(rest.len() - it.len() + it.find('"')?));
-        let closers: &[&str] = if line == "-." {
-            &[".-", "-->"]
-        } else {
-            &["-.->", "-->", "---", "==>", "===", "--x ", "--o "]
-        };
-        let from = quoted.unwrap_or(0);
-        if let Some(at) = closers.iter().filter_map(|closer| rest[from..].find(closer)).min() {
-            let typed = &rest[..from + at];
-            edge.label =
-                label::read(if line == "-." { typed.trim_end_matches(['-', '.']) } else { typed });
-            (line, end, rest) = stroke(&rest[from + at..]);
-        }
-    }
-    if let Some(piped) = rest.trim_start().strip_prefix('|').filter(|_| edge.label.is_empty()) {
-        let typed;
-        // A double pipe is an operator in the label.
-        let is_single = |(at, _): &(usize, &str)| {
-            !piped[..*at].ends_with('|') && !piped[at + 1..].starts_with('|')
-        };
-        let single = piped
-            .match_indices('|')
-            .find(is_single)
-            .map(|(at, _)| (&piped[..at], &piped[at + 1..]));
-        let first = split_unquoted(piped, "|").or(piped.split_once('|'))?;
-        (typed, rest) = single.filter(|_| first.1.starts_with('|')).unwrap_or(first);
+        let typed = &rest[..at];
+        let typed = if line == "-." { typed.trim_end_matches(['-', '.']) } else { typed };
         edge.label = label::read(typed);
-        rest = rest.strip_prefix('>').unwrap_or(rest);
+        (line, end, rest) = stroke(&rest[at..]);
+    }
+    if edge.label.is_empty()
+        && let Some(piped) = rest.trim_start().strip_prefix('|')
+    {
+        let (typed, after) = split_at_pipe(piped)?;
+        edge.label = label::read(typed);
+        rest = after.strip_prefix('>').unwrap_or(after);
     }
     let shortest = if end == Head::None || edge.paint.is_dashed { 3 } else { 2 };
     edge.extra_length = line.len().saturating_sub(shortest).min(3);
     edge.heads = [head(start.chars().next()), end];
     Some((edge, rest))
+}
+
+/// The length of a label that is inside its link, as in `-- yes -->`. `text` follows `opening`.
+fn inner_label_length(opening: &str, text: &str) -> Option<usize> {
+    let closers: &[&str] = match opening {
+        "-." => &[".-", "-->"],
+        _ => &["-.->", "-->", "---", "==>", "===", "--x ", "--o "],
+    };
+    let quoted = text.trim_start().strip_prefix('"').and_then(|it| it.split_once('"'));
+    let rest = quoted.map_or(text, |(_, after)| after);
+    let at = closers.iter().filter_map(|closer| rest.find(closer)).min()?;
+    Some(text.len() - rest.len() + at)
+}
+
+/// A label, and what follows the pipe that ends it. A double pipe is an operator in the label.
+fn split_at_pipe(text: &str) -> Option<(&str, &str)> {
+    let (label, rest) = split_unquoted(text, "|").or(text.split_once('|'))?;
+    if rest.starts_with('|') {
+        for (at, _) in text.match_indices('|') {
+            let (label, rest) = (&text[..at], &text[at + 1..]);
+            if !label.ends_with('|') && !rest.starts_with('|') {
+                return Some((label, rest));
+            }
+        }
+    }
+    Some((label, rest))
 }
 
 /// The line of a link, its head, and what follows.

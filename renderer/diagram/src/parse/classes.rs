@@ -2,7 +2,7 @@
 
 use askback_renderer_common::diagram::Refusal;
 
-use super::{split_class, split_label, starts_with_keyword};
+use super::{split_alias, split_class, split_label, starts_with_keyword};
 use crate::graph::{Edge, Graph, Node, Shape};
 use crate::heads::Head;
 use crate::label;
@@ -60,7 +60,9 @@ pub fn classes(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal> 
             reader.member(class, typed);
         }
     }
-    styles.iter().for_each(|line| reader.graph.restyle(line, reader.omitted));
+    for line in styles {
+        reader.graph.restyle(line, reader.omitted);
+    }
     Ok(reader.graph)
 }
 
@@ -73,18 +75,16 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn class(&mut self, name: &str, line: &Line) -> Result<usize, Refusal> {
         let (name, style) = split_class(name);
-        let (name, shown) = match name.strip_suffix(']').and_then(|it| it.split_once('[')) {
-            Some((name, shown)) => (name.trim(), Some(shown)),
-            None => (name, None),
-        };
+        let (name, shown) = split_alias(name);
         let id = name.split(['~', '<']).next().unwrap_or(name);
         let is_plain = !id.contains([' ', '{', '}', '>', '|', '"']) && !name.contains("--");
         if id.is_empty() || !is_plain && !id.starts_with('`') {
             return Err(line.unreadable());
         }
         let class = self.graph.node(id.trim_matches('`'), Shape::Table, line)?;
-        if let Some(shown) = shown.or((id != name).then_some(name)) {
-            self.graph.set_label(class, label::read(&generics(shown)), line, self.omitted);
+        if shown.is_some() || id != name {
+            let label = label::read(&generics(shown.unwrap_or(name)));
+            self.graph.set_label(class, label, line, self.omitted);
         }
         self.graph.nodes[class].classes.extend(style);
         Ok(class)
@@ -111,12 +111,16 @@ impl Reader<'_> {
         Ok(body.and_then(|body| self.body(class, body)))
     }
 
+    /// Reads a line of members. Returns the class if more may follow.
     fn body(&mut self, class: usize, text: &str) -> Option<usize> {
-        let last = text
-            .strip_suffix('}')
-            .filter(|_| text.matches('}').count() > text.matches('{').count());
-        self.member(class, last.unwrap_or(text).trim());
-        last.is_none().then_some(class)
+        if let Some(last) = text.strip_suffix('}')
+            && text.matches('}').count() > text.matches('{').count()
+        {
+            self.member(class, last.trim());
+            return None;
+        }
+        self.member(class, text.trim());
+        Some(class)
     }
 
     fn member(&mut self, class: usize, text: &str) {
@@ -134,32 +138,33 @@ impl Reader<'_> {
         let Some((left, right)) = solid.or(split_unquoted(text, "..")) else { return Ok(false) };
         let mut edge = Edge { label: label::read(typed), ..Edge::default() };
         edge.paint.is_dashed = solid.is_none();
-        for (end, side) in [left, right].into_iter().enumerate() {
-            let marked = HEADS.iter().find_map(|(marks, head)| {
-                Some((
-                    if end == 0 {
-                        side.strip_suffix(marks[0])?
-                    } else {
-                        side.strip_prefix(marks[1])?
-                    },
-                    *head,
-                ))
-            });
-            let (side, head) = marked.unwrap_or((side, Head::None));
-            let counted = match end {
-                0 => side.trim().strip_suffix('"').and_then(|it| it.rsplit_once('"')),
-                _ => side
-                    .trim()
-                    .strip_prefix('"')
-                    .and_then(|it| it.split_once('"'))
-                    .map(|(count, name)| (name, count)),
-            };
-            let (name, count) = counted.unwrap_or((side, ""));
-            (edge.ends[end], edge.heads[end], edge.counts[end]) =
-                (self.class(name, line)?, head, label::read(count));
+        let ends = [relation_start(left), relation_end(right)];
+        for (end, (name, count, head)) in ends.into_iter().enumerate() {
+            edge.ends[end] = self.class(name, line)?;
+            edge.counts[end] = label::read(count);
+            edge.heads[end] = head;
         }
-        self.graph.link(edge).map(|()| true)
+        self.graph.link(edge)?;
+        Ok(true)
     }
+}
+
+/// The name, the count and the head in `Order "1" *`.
+fn relation_start(text: &str) -> (&str, &str, Head) {
+    let marked = HEADS.iter().find_map(|([mark, _], head)| Some((text.strip_suffix(mark)?, *head)));
+    let (text, head) = marked.unwrap_or((text, Head::None));
+    let counted = text.trim().strip_suffix('"').and_then(|it| it.rsplit_once('"'));
+    let (name, count) = counted.unwrap_or((text, ""));
+    (name, count, head)
+}
+
+/// The same in `> "many" Item`.
+fn relation_end(text: &str) -> (&str, &str, Head) {
+    let marked = HEADS.iter().find_map(|([_, mark], head)| Some((text.strip_prefix(mark)?, *head)));
+    let (text, head) = marked.unwrap_or((text, Head::None));
+    let counted = text.trim().strip_prefix('"').and_then(|it| it.split_once('"'));
+    let (count, name) = counted.unwrap_or(("", text));
+    (name, count, head)
 }
 
 /// `List~int~` is Mermaid for `List<int>`. A tilde at the start is a visibility.

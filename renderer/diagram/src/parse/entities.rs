@@ -3,7 +3,7 @@
 use askback_renderer_common::diagram::Refusal;
 
 use super::classes::generics;
-use super::{split_class, split_label, starts_with_keyword};
+use super::{split_alias, split_class, split_label, starts_with_keyword};
 use crate::graph::{Edge, Graph, Shape};
 use crate::heads::Head;
 use crate::label;
@@ -47,7 +47,9 @@ pub fn entities(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal>
             entity(&mut graph, line.text, line, omitted)?;
         }
     }
-    styles.iter().for_each(|line| graph.restyle(line, omitted));
+    for line in styles {
+        graph.restyle(line, omitted);
+    }
     Ok(graph)
 }
 
@@ -77,10 +79,7 @@ fn entity(
     omitted: &mut Omitted,
 ) -> Result<usize, Refusal> {
     let (name, class) = split_class(name);
-    let (id, alias) = name
-        .strip_suffix(']')
-        .and_then(|it| it.split_once('['))
-        .map_or((name, None), |(id, alias)| (id.trim(), Some(alias)));
+    let (id, alias) = split_alias(name);
     let is_plain =
         !id.contains(['|', '{', '}', ':', '>']) && !id.contains("--") && !id.contains("..");
     if id.is_empty() || !is_plain && unquoted(id) == id {

@@ -29,19 +29,20 @@ pub fn flowchart(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal
                 (reader.graph.direction, text) = (direction, rest.to_owned());
             }
         }
-        while let Some(more) = lines.get(next + taken).filter(|it| {
-            taken < LONGEST_STATEMENT
-                && it.text.starts_with(['-', '='])
-                && chain::starts_link(it.text)
-        }) {
+        while let Some(more) = lines.get(next + taken)
+            && taken < LONGEST_STATEMENT
+            && more.text.starts_with(['-', '='])
+            && chain::starts_link(more.text)
+        {
             text = [&text, more.text].join(" ");
             taken += 1;
         }
         while let Some(unread) = reader.statements(Line { text: &text, ..*line })? {
-            let more = lines
-                .get(next + taken)
-                .filter(|_| taken < LONGEST_STATEMENT && is_unfinished(&unread));
-            text = [&unread, more.ok_or(line.unreadable())?.text].join("\n");
+            let Some(more) = lines.get(next + taken) else { return Err(line.unreadable()) };
+            if taken == LONGEST_STATEMENT || !is_unfinished(&unread) {
+                return Err(line.unreadable());
+            }
+            text = [&unread, more.text].join("\n");
             taken += 1;
         }
         next += taken;
@@ -74,47 +75,57 @@ impl Reader<'_> {
             if line.text.is_empty() {
                 return Ok(None);
             }
-            let (first, rest) = split_unquoted(line.text, ";").unwrap_or((line.text, ""));
-            let has_keyword = |keywords: &[&str]| starts_with_keyword(first, keywords);
-            line.text = if first == "end"
-                || first.eq_ignore_ascii_case("end")
-                    && !self.open.is_empty()
-                    && !self.graph.ids.contains_key(first)
-            {
-                self.open.pop();
-                rest
-            } else if let Some(heading) = after(first, "subgraph") {
-                // The semicolon may be that of an entity in the title.
-                let is_whole = is_unfinished(heading);
-                self.subgraph(if is_whole { line.text[8..].trim() } else { heading }, &line)?;
-                if is_whole { "" } else { rest }
-            } else if self.graph.takes_direction(first, self.open.last().copied()) {
-                rest
-            } else if has_keyword(&["classDef", "class", "style", "linkStyle"]) {
-                let is_more_style = !rest.is_empty() && Paint::read(rest).1;
-                self.styles
-                    .push((line.number, if is_more_style { line.text } else { first }.to_owned()));
-                if is_more_style { "" } else { rest }
-            } else if has_keyword(&["click", "note", "Note"]) && !first.contains("-->")
-                || first
-                    .split_once("@{")
-                    .is_some_and(|(id, _)| self.link_ids.iter().any(|it| it == id))
-                || first.starts_with("//")
-                || first.starts_with("# ")
-            {
-                self.omitted.add(line.number, first);
-                rest
-            } else if !first.contains(['[', '(', '{', '>']) && self.omitted.takes(&line) {
-                ""
-            } else {
-                let Some(chain) = chain::read(line.text) else {
-                    return Ok(Some(line.text.to_owned()));
-                };
-                let rest = chain.rest;
-                self.chain(chain, &line)?;
-                rest
-            };
+            match self.statement(&line)? {
+                Some(rest) => line.text = rest,
+                None => return Ok(Some(line.text.to_owned())),
+            }
         }
+    }
+
+    /// Reads the first statement of `line`. Returns what follows it, or `None` if it makes no sense.
+    fn statement<'a>(&mut self, line: &Line<'a>) -> Result<Option<&'a str>, Refusal> {
+        let (mut first, mut rest) = split_unquoted(line.text, ";").unwrap_or((line.text, ""));
+        if self.is_end(first) {
+            self.open.pop();
+        } else if let Some(mut heading) = after(first, "subgraph") {
+            // The semicolon may be that of an entity in the title.
+            if is_unfinished(heading) {
+                (heading, rest) = (first_word(line.text).1, "");
+            }
+            self.subgraph(heading, line)?;
+        } else if starts_with_keyword(first, &["classDef", "class", "style", "linkStyle"]) {
+            let (_, is_more_style) = Paint::read(rest);
+            if !rest.is_empty() && is_more_style {
+                (first, rest) = (line.text, "");
+            }
+            self.styles.push((line.number, first.to_owned()));
+        } else if self.graph.takes_direction(first, self.open.last().copied()) {
+            return Ok(Some(rest));
+        } else if self.is_never_drawn(first) {
+            self.omitted.add(line.number, first);
+        } else if !first.contains(['[', '(', '{', '>']) && self.omitted.takes(line) {
+            rest = "";
+        } else {
+            let Some(chain) = chain::read(line.text) else { return Ok(None) };
+            rest = chain.rest;
+            self.chain(chain, line)?;
+        }
+        Ok(Some(rest))
+    }
+
+    /// `End` may also be a node.
+    fn is_end(&self, statement: &str) -> bool {
+        let may_be_end = !self.open.is_empty() && !self.graph.ids.contains_key(statement);
+        statement == "end" || may_be_end && statement.eq_ignore_ascii_case("end")
+    }
+
+    /// A click, a note, a link's properties, or another language's comment.
+    fn is_never_drawn(&self, statement: &str) -> bool {
+        let is_link = |id: &str| self.link_ids.iter().any(|known| known == id);
+        starts_with_keyword(statement, &["click", "note", "Note"]) && !statement.contains("-->")
+            || statement.split_once("@{").is_some_and(|(id, _)| is_link(id))
+            || statement.starts_with("//")
+            || statement.starts_with("# ")
     }
 
     fn subgraph(&mut self, heading: &str, line: &Line) -> Result<(), Refusal> {
@@ -179,7 +190,9 @@ impl Reader<'_> {
         }
         graph.nodes[node].shape = shape.unwrap_or(graph.nodes[node].shape);
         graph.nodes[node].classes.extend(class.map(str::to_owned));
-        properties.into_iter().for_each(|property| self.omitted.add(line.number, property));
+        for property in properties {
+            self.omitted.add(line.number, property);
+        }
         Ok(node)
     }
 
@@ -214,10 +227,13 @@ fn restyle_links(edges: &mut [Edge], text: &str) -> bool {
     for number in numbers.split(',') {
         let chosen = match number.parse::<usize>() {
             Ok(number) => edges.get_mut(number..=number),
-            Err(_) => Some(&mut *edges).filter(|_| number == "default"),
+            Err(_) if number == "default" => Some(&mut *edges),
+            Err(_) => None,
         };
         is_plain &= chosen.is_some();
-        chosen.into_iter().flatten().for_each(|edge| edge.paint = paint.over(edge.paint));
+        for edge in chosen.unwrap_or_default() {
+            edge.paint = paint.over(edge.paint);
+        }
     }
     is_plain
 }

@@ -31,6 +31,14 @@ fn split_class(name: &str) -> (&str, Option<String>) {
     }
 }
 
+/// Takes an `["alias"]` off a name.
+fn split_alias(name: &str) -> (&str, Option<&str>) {
+    match name.strip_suffix(']').and_then(|it| it.split_once('[')) {
+        Some((name, alias)) => (name.trim(), Some(alias)),
+        None => (name, None),
+    }
+}
+
 /// Splits at the colon that starts a label, which is none of those in `:::` or between quotes.
 fn split_label(text: &str) -> (&str, &str) {
     let mut is_quoted = false;

@@ -23,11 +23,13 @@ pub fn states(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal> {
             styles.push(*line);
         } else if starts_with_keyword(line.text, &["click", "hide", "scale"]) {
             omitted.line(line);
-        } else if let Some(declaration) =
-            after(line.text, "state").filter(|_| split_unquoted(head, "->").is_none())
+        } else if let Some(declaration) = after(line.text, "state")
+            && split_unquoted(head, "->").is_none()
         {
             reader.declare(declaration, line, omitted)?;
-        } else if let Some(place) = after(head, "note").filter(|_| !head.contains("->")) {
+        } else if let Some(place) = after(head, "note")
+            && !head.contains("->")
+        {
             let sides = ["left of", "right of", "over"].iter().find_map(|side| after(place, side));
             let about = reader.state(sides.ok_or(line.unreadable())?, line)?;
             let mut text = typed.to_owned();
@@ -44,11 +46,15 @@ pub fn states(lines: &[Line], omitted: &mut Omitted) -> Result<Graph, Refusal> {
             reader.describe(state, typed);
         }
     }
-    styles.iter().for_each(|line| reader.graph.restyle(line, omitted));
+    for line in &styles {
+        reader.graph.restyle(line, omitted);
+    }
     for node in &mut reader.graph.nodes {
         // Only a plain state has room for words besides its name.
         if node.shape != Shape::Rounded {
-            node.sections[0].drain(..).flatten().for_each(|row| omitted.add(node.line, &row));
+            for row in node.sections[0].drain(..).flatten() {
+                omitted.add(node.line, &row);
+            }
         }
     }
     Ok(reader.graph)
@@ -94,7 +100,10 @@ impl Reader {
     fn terminal(&mut self, shape: Shape) -> Result<usize, Refusal> {
         let parent = self.scope();
         let known = self.graph.nodes.iter().position(|it| it.shape == shape && it.parent == parent);
-        known.map_or_else(|| self.graph.add(Node { shape, parent, ..Node::default() }), Ok)
+        match known {
+            Some(known) => Ok(known),
+            None => self.graph.add(Node { shape, parent, ..Node::default() }),
+        }
     }
 
     fn transitions(&mut self, path: &str, typed: &str, line: &Line) -> Result<(), Refusal> {
@@ -102,12 +111,12 @@ impl Reader {
         let mut names = path.split("->").map(|name| name.trim_end_matches('-').trim()).peekable();
         while let Some(name) = names.next() {
             // A flowchart's way to write a label.
-            let piped = name
-                .strip_prefix('|')
-                .and_then(|it| it.split_once('|'))
-                .filter(|_| typed.is_empty() && from.is_some());
-            let own = if names.peek().is_none() { typed } else { "" };
-            let (typed, name) = piped.unwrap_or((own, name));
+            let piped = name.strip_prefix('|').and_then(|it| it.split_once('|'));
+            let (typed, name) = match piped {
+                Some(piped) if typed.is_empty() && from.is_some() => piped,
+                _ if names.peek().is_none() => (typed, name),
+                _ => ("", name),
+            };
             let to = match name.trim() {
                 "[*]" => self.terminal(if from.is_none() { Shape::Start } else { Shape::End })?,
                 name => self.state(name, line)?,
@@ -169,9 +178,11 @@ impl Reader {
         let region = || Node { shape: Shape::Group, parent: Some(state), paint, ..Node::default() };
         if current == state {
             let first = self.graph.add(region())?;
-            let members =
-                self.graph.nodes[..first].iter_mut().filter(|it| it.parent == Some(state));
-            members.for_each(|member| member.parent = Some(first));
+            for member in &mut self.graph.nodes[..first] {
+                if member.parent == Some(state) {
+                    member.parent = Some(first);
+                }
+            }
         }
         self.open.push((state, self.graph.add(region())?));
         Ok(())

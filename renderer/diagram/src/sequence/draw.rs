@@ -25,7 +25,9 @@ pub fn draw(sequence: &Sequence, canvas: &mut Canvas) {
     let mut rows = Rows { xs: &xs, y: 8.0, active: vec![Vec::new(); xs.len()], ..Rows::default() };
     // What lies behind the steps depends on their height, so they are gone through twice.
     let mut measured = rows.clone();
-    sequence.steps.iter().for_each(|step| measured.step(step, sequence, &mut Canvas::default()));
+    for step in &sequence.steps {
+        measured.step(step, sequence, &mut Canvas::default());
+    }
     let bottom = measured.y + 14.0;
     let tops = if bottom > TALL { &[-height, bottom][..] } else { &[-height] };
 
@@ -64,10 +66,14 @@ pub fn draw(sequence: &Sequence, canvas: &mut Canvas) {
     for at in 0..xs.len() {
         while measured.deactivate(at) {}
     }
-    measured.bars.iter().rev().for_each(|bar| canvas.rect(*bar, 1.5, Class::Node));
+    for bar in measured.bars.iter().rev() {
+        canvas.rect(*bar, 1.5, Class::Node);
+    }
     let everyone = Vec::from_iter(sequence.participants.iter().map(|it| it.name.as_str()));
     canvas.describe(&everyone.join(", "));
-    sequence.steps.iter().for_each(|step| rows.step(step, sequence, canvas));
+    for step in &sequence.steps {
+        rows.step(step, sequence, canvas);
+    }
 }
 
 fn draw_person(canvas: &mut Canvas, [x, y]: [f64; 2]) {
@@ -140,10 +146,9 @@ impl<'a> Rows<'a> {
             }
             Step::Divide(condition) => {
                 let top = self.y + 14.0;
-                self.open
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|frame| frame.parts.push((top, condition)));
+                if let Some(frame) = self.open.last_mut() {
+                    frame.parts.push((top, condition));
+                }
                 self.y = top + condition.size[1] + 2.0;
                 canvas.describe(&condition.words());
             }
@@ -173,10 +178,9 @@ impl<'a> Rows<'a> {
             self.fill(Rect::at([start, top], [LOOP_WIDTH + text.size[0], height]));
             return curve;
         }
-        let (end, y) = (
-            side(to, -sign) - sign * if self.active[to].is_empty() { BAR - 1.0 } else { 0.0 },
-            top + text.size[1] + 4.0,
-        );
+        let clearance = if self.active[to].is_empty() { BAR - 1.0 } else { 0.0 };
+        let end = side(to, -sign) - sign * clearance;
+        let y = top + text.size[1] + 4.0;
         canvas.plated(text, [(start + end) / 2.0, top + text.size[1] / 2.0]);
         let label = Rect::around([(start + end) / 2.0, top], [text.size[0], 0.0]);
         self.fill(label.union(Rect { min: [start.min(end), top], max: [start.max(end), y] }));

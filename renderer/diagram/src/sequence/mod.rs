@@ -3,6 +3,7 @@
 mod columns;
 mod draw;
 mod parse;
+mod statements;
 
 pub use self::draw::draw;
 pub use self::parse::parse;

@@ -2,6 +2,7 @@
 
 use askback_renderer_common::diagram::Refusal;
 
+use super::statements::{self, DIVIDERS, FRAMES, SIDES};
 use super::{Participant, Place, Sequence, Step, Team};
 use crate::heads::Head;
 use crate::label;
@@ -12,9 +13,11 @@ use crate::text::{Font, Text};
 const MOST_PARTICIPANTS: usize = 60;
 const MOST_NESTED: usize = 12;
 const WRAP: f64 = 230.0;
-/// After one dash, or two for a dashed line.
-const HEADS: [(&str, Head); 4] =
-    [(">>", Head::Arrow), (">", Head::None), (")", Head::OpenArrow), ("x", Head::Cross)];
+const CONDITION_WRAP: f64 = 340.0;
+/// With one more dash before it, the line is dashed.
+const ARROWS: [(&str, Head); 3] =
+    [("->>", Head::Arrow), ("->", Head::None), ("-)", Head::OpenArrow)];
+const CROSS: &str = "-x";
 
 pub fn parse(lines: &[Line], omitted: &mut Omitted) -> Result<Sequence, Refusal> {
     let mut reader = Reader {
@@ -26,9 +29,13 @@ pub fn parse(lines: &[Line], omitted: &mut Omitted) -> Result<Sequence, Refusal>
         doomed: None,
     };
     for line in lines {
-        reader.statement(line).ok_or_else(|| line.unreadable())?;
-        if reader.sequence.participants.len() > MOST_PARTICIPANTS || reader.depth > MOST_NESTED {
-            return Err(Refusal::TooLarge);
+        for text in statements::split(line.text) {
+            let statement = Line { text, ..*line };
+            reader.statement(&statement).ok_or_else(|| statement.unreadable())?;
+            if reader.sequence.participants.len() > MOST_PARTICIPANTS || reader.depth > MOST_NESTED
+            {
+                return Err(Refusal::TooLarge);
+            }
         }
     }
     let Reader { mut sequence, depth, doomed, .. } = reader;
@@ -52,94 +59,97 @@ impl Reader<'_> {
     /// `None` if it makes no sense.
     fn statement(&mut self, line: &Line) -> Option<()> {
         let (keyword, rest) = first_word(line.text.trim_end_matches(';'));
-        let keyword = if rest.starts_with("->") || rest.starts_with("-->") {
-            String::new()
-        } else {
-            keyword.to_ascii_lowercase()
-        };
-        let condition =
-            |prefix: &str| Text::new(&[prefix, &label::read(rest)].concat(), Font::Small, 340.0);
-        let step = match keyword.as_str() {
-            "participant" | "actor" | "database" => {
-                return self.declare(rest, keyword == "actor", line);
-            }
+        // A participant may be named like a keyword.
+        if ["->", "-)", "-x "].iter().any(|arrow| rest.replacen("--", "-", 1).starts_with(arrow)) {
+            return self.message(line.text);
+        }
+        let keyword = keyword.to_ascii_lowercase();
+        match keyword.as_str() {
+            "participant" | "actor" | "database" => self.declare(rest, keyword == "actor", line)?,
             "create" => {
-                return self
-                    .declare(first_word(rest).1, rest.starts_with("actor"), line)
-                    .filter(|()| after(rest, "actor").or(after(rest, "participant")).is_some());
+                let declaration = after(rest, "actor").or(after(rest, "participant"))?;
+                self.declare(declaration, rest.starts_with("actor"), line)?;
             }
             "destroy" => {
                 let doomed = self.participant(rest)?;
-                let Some(earlier) = self.doomed.replace(doomed) else { return Some(()) };
-                Step::Destroy(earlier)
+                if let Some(earlier) = self.doomed.replace(doomed) {
+                    self.add(Step::Destroy(earlier));
+                }
             }
-            "activate" => Step::Activate(self.participant(rest)?),
-            "deactivate" => Step::Deactivate(self.participant(rest)?),
-            "autonumber" => {
-                let mut numbers =
-                    rest.split_whitespace().map(|it| it.parse::<u16>().ok().map(u32::from));
-                self.numbering = match rest {
-                    "off" => None,
-                    _ => Some([
-                        numbers.next().unwrap_or(Some(1))?,
-                        numbers.next().unwrap_or(Some(1))?,
-                    ]),
-                };
-                return (rest == "off" || numbers.next().is_none()).then_some(());
+            "activate" => {
+                let participant = self.participant(rest)?;
+                self.add(Step::Activate(participant));
             }
+            "deactivate" => {
+                let participant = self.participant(rest)?;
+                self.add(Step::Deactivate(participant));
+            }
+            "autonumber" if rest == "off" => self.numbering = None,
+            "autonumber" => self.numbering = Some(numbering(rest)?),
             "box" => {
                 let (paint, title) = tint(rest);
-                let (title, next) = (
-                    Text::new(&label::read(title), Font::Bold, WRAP),
-                    self.sequence.participants.len(),
-                );
+                let title = Text::new(&label::read(title), Font::Bold, WRAP);
+                let next = self.sequence.participants.len();
                 self.sequence.teams.push(Team { title, members: next..next, paint });
                 self.is_in_box = true;
-                return Some(());
-            }
-            "loop" | "alt" | "opt" | "par" | "critical" | "break" => {
-                self.depth += 1;
-                let keyword = Text::new(&keyword, Font::Bold, WRAP);
-                Step::Open { keyword, condition: condition(""), paint: Paint::default() }
             }
             "rect" => {
-                self.depth += 1;
                 let (paint, words) = tint(rest);
-                let [keyword, condition] =
-                    ["", &label::read(words)].map(|it| Text::new(it, Font::Small, 340.0));
-                Step::Open { keyword, condition, paint }
+                self.open("", words, paint);
             }
-            "else" | "and" | "option" if self.depth > 0 => Step::Divide(condition(
-                &[keyword.as_str(), if rest.is_empty() { "" } else { ": " }].concat(),
-            )),
-            "end" if rest.is_empty() => {
-                if std::mem::take(&mut self.is_in_box) || self.depth == 0 {
-                    return Some(());
-                }
-                self.depth -= 1;
-                Step::Close
+            frame if FRAMES.contains(&frame) => self.open(frame, rest, Paint::default()),
+            divider if DIVIDERS.contains(&divider) && self.depth > 0 => {
+                let colon = if rest.is_empty() { "" } else { ": " };
+                let words = [divider, colon, &label::read(rest)].concat();
+                self.add(Step::Divide(Text::new(&words, Font::Small, CONDITION_WRAP)));
             }
+            "end" if rest.is_empty() => self.close(),
             "note" => self.note(rest)?,
             "link" | "links" | "properties" | "details" | "style" | "classdef" => {
-                self.omitted.line(line);
-                return Some(());
+                self.omitted.line(line)
             }
-            _ if self.omitted.takes(line) => return Some(()),
-            _ => return self.message(line.text),
-        };
-        self.sequence.steps.push(step);
+            _ if self.omitted.takes(line) => {}
+            _ => self.message(line.text)?,
+        }
         Some(())
     }
 
-    fn participant(&mut self, id: &str) -> Option<usize> {
-        let (id, all) = (unquoted(id), &mut self.sequence.participants);
+    fn add(&mut self, step: Step) {
+        self.sequence.steps.push(step);
+    }
+
+    fn open(&mut self, keyword: &str, condition: &str, paint: Paint) {
+        let keyword = Text::new(keyword, Font::Bold, WRAP);
+        let condition = Text::new(&label::read(condition), Font::Small, CONDITION_WRAP);
+        self.depth += 1;
+        self.add(Step::Open { keyword, condition, paint });
+    }
+
+    fn close(&mut self) {
+        if self.is_in_box {
+            self.is_in_box = false;
+        } else if self.depth > 0 {
+            self.depth -= 1;
+            self.add(Step::Close);
+        }
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        self.sequence.participants.iter().position(|known| known.id == unquoted(id))
+    }
+
+    /// The participant with this id, who is added if new.
+    fn participant(&mut self, typed: &str) -> Option<usize> {
+        let id = unquoted(typed);
         if id.is_empty() || id.contains("->") {
             return None;
         }
-        all.iter().position(|it| it.id == id).or_else(|| {
-            all.push(Participant { id: id.to_owned(), name: label::read(id), is_person: false });
-            Some(all.len() - 1)
-        })
+        if let Some(known) = self.find(typed) {
+            return Some(known);
+        }
+        let all = &mut self.sequence.participants;
+        all.push(Participant { id: id.to_owned(), name: label::read(id), is_person: false });
+        Some(all.len() - 1)
     }
 
     fn declare(&mut self, text: &str, is_person: bool, line: &Line) -> Option<()> {
@@ -163,18 +173,21 @@ impl Reader<'_> {
                 self.omitted.add(line.number, &earlier);
             }
         }
-        if let Some(team) = self.sequence.teams.last_mut().filter(|_| self.is_in_box) {
+        if self.is_in_box
+            && let Some(team) = self.sequence.teams.last_mut()
+        {
             // A box can only hold neighbours.
-            team.members.end =
-                Some(number + 1).filter(|_| number >= team.members.start)?.max(team.members.end);
+            if number < team.members.start {
+                return None;
+            }
+            team.members.end = team.members.end.max(number + 1);
         }
         Some(())
     }
 
-    fn note(&mut self, text: &str) -> Option<Step> {
+    fn note(&mut self, text: &str) -> Option<()> {
         let (place, typed) = split_colon(text)?;
-        let (side, names) =
-            ["over", "left of", "right of"].iter().find_map(|it| Some((*it, after(place, it)?)))?;
+        let (side, names) = SIDES.iter().find_map(|it| Some((*it, after(place, it)?)))?;
         let members: Vec<usize> =
             names.split(',').map(|name| self.participant(name)).collect::<Option<_>>()?;
         let (first, last) = (*members.iter().min()?, *members.iter().max()?);
@@ -184,16 +197,14 @@ impl Reader<'_> {
             _ => Place::Right(last),
         };
         let wrap = (WRAP * 0.8).max(150.0 * (last - first + 1).min(4) as f64);
-        Some(Step::Note { place, text: Text::new(&label::read(typed), Font::Small, wrap) })
+        self.add(Step::Note { place, text: Text::new(&label::read(typed), Font::Small, wrap) });
+        Some(())
     }
 
     fn message(&mut self, text: &str) -> Option<()> {
         let (route, typed) = split_colon(text).unwrap_or((text, ""));
-        // The `x` comes last, since `api-xml` is a name if there is any other arrow.
-        let (from, to, head) = HEADS.iter().find_map(|(mark, head)| {
-            let (from, to) = route.split_once(&["-", mark].concat())?;
-            Some((from, to.trim_start(), *head))
-        })?;
+        let (from, to, head) = self.split_route(route)?;
+        let to = to.trim_start();
         let is_dashed = from.ends_with('-');
         let from = from.trim_end_matches('-');
         let heads = [if from.ends_with("<<") { head } else { Head::None }, head];
@@ -209,13 +220,45 @@ impl Reader<'_> {
         let wrap = WRAP.max(140.0 * ends[0].abs_diff(ends[1]).min(4) as f64);
         let text =
             Text::new(&words, Font::Small, if ends[0] == ends[1] { 0.8 * WRAP } else { wrap });
-        let steps = &mut self.sequence.steps;
-        steps.push(Step::Message { ends, heads, is_dashed, text });
-        steps.extend(to.starts_with('+').then_some(Step::Activate(ends[1])));
-        steps.extend(to.starts_with('-').then_some(Step::Deactivate(ends[0])));
-        steps.extend(self.doomed.take().map(Step::Destroy));
+        self.add(Step::Message { ends, heads, is_dashed, text });
+        if to.starts_with('+') {
+            self.add(Step::Activate(ends[1]));
+        } else if to.starts_with('-') {
+            self.add(Step::Deactivate(ends[0]));
+        }
+        if let Some(doomed) = self.doomed.take() {
+            self.add(Step::Destroy(doomed));
+        }
         Some(())
     }
+
+    /// What stands before the arrow and after it, and its head.
+    fn split_route<'a>(&self, route: &'a str) -> Option<(&'a str, &'a str, Head)> {
+        for (arrow, head) in ARROWS {
+            if let Some((from, to)) = route.split_once(arrow) {
+                return Some((from, to, head));
+            }
+        }
+        // A name such as `api-xml` has a cross in it too, so the likeliest of the first few is taken.
+        let ends = route.match_indices(CROSS).take(8);
+        let ends = ends.map(|(at, _)| (&route[..at], &route[at + CROSS.len()..]));
+        let doubt = |&(from, to): &(&str, &str)| {
+            let is_set_off = from.ends_with(['-', ' ']) || to.starts_with([' ', '+', '-']);
+            let strangers = [from, to].iter().filter(|id| self.find(id).is_none()).count();
+            (!is_set_off, strangers, to.starts_with(char::is_lowercase))
+        };
+        let (from, to) = ends.min_by_key(doubt)?;
+        Some((from, to, Head::Cross))
+    }
+}
+
+/// The first number and the step that follow `autonumber`.
+fn numbering(text: &str) -> Option<[u32; 2]> {
+    let mut numbering = [1, 1];
+    for (position, word) in text.split_whitespace().enumerate() {
+        *numbering.get_mut(position)? = word.parse::<u16>().ok()?.into();
+    }
+    Some(numbering)
 }
 
 fn split_colon(text: &str) -> Option<(&str, &str)> {

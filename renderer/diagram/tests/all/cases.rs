@@ -79,6 +79,37 @@ fn the_other_kinds_keep_their_meaning() {
     check(plan, "a: 2024-02-28 → 03-05; b: 2024-03-05 → 03-06", &["excludes weekends"]);
 }
 
+#[track_caller]
+fn sequence(statements: &str, description: &str) {
+    check(&format!("sequenceDiagram\n{statements}"), description, &[]);
+}
+
+#[test]
+fn a_semicolon_ends_a_statement_if_another_follows() {
+    sequence("A->>B: a; B-->>A: b;", "A, B; A → B: a; B → A: b");
+    sequence("participant B; actor A as Ann;A->>B: a", "B, Ann; Ann → B: a");
+    sequence(
+        "alt a; A->>B: b; else c; Note over A: d; end",
+        "A, B; alt a [; A → B: b; else: c; d; ]",
+    );
+    sequence("A->>B: try; else stop; note it", "A, B; A → B: try; else stop; note it");
+    sequence(
+        "A->>B: run \"a; b->c: d\" &lt;; B->>A: &gt;",
+        "A, B; A → B: run \"a; b->c: d\" <; B → A: >",
+    );
+}
+
+#[test]
+fn a_participant_may_have_hyphens() {
+    sequence("web-ui-->>-api-xml: a", "web-ui, api-xml; web-ui → api-xml: a");
+    for route in ["api-xml -x db-x1", "api-xml--xdb-x1", "api-xml-x db-x1"] {
+        sequence(&format!("{route}: a"), "api-xml, db-x1; api-xml —× db-x1: a");
+    }
+    sequence("api-xml-xB: a", "api-xml, B; api-xml —× B: a");
+    sequence("participant api-xml\napi-xml-xdb: a", "api-xml, db; api-xml —× db: a");
+    sequence("actor -) loop: a", "actor, loop; actor → loop: a");
+}
+
 #[test]
 fn a_picture_that_would_mislead_is_refused() {
     let unreadable = |text: &str| Some(Refusal::Unreadable(text.to_owned()));
