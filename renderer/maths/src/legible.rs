@@ -16,10 +16,10 @@ const MAX_FAINT_LINES: usize = 8;
 pub fn has_letters(math: &Element, letters: &[char]) -> bool {
     let mut counts = [0; 128];
     count_letters(math, &mut counts);
-    letters.iter().all(|&letter| {
+    for &letter in letters {
         counts[letter as usize] -= 1;
-        counts[letter as usize] >= 0
-    })
+    }
+    counts.iter().all(|&count| count >= 0)
 }
 
 fn count_letters(element: &Element, counts: &mut [i32; 128]) {

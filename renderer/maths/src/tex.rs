@@ -1,5 +1,6 @@
 //! Reads TeX into a tree of bounded size, whose characters are all ones that can be seen.
 
+use askback_renderer_common::blank::is_blank;
 use askback_renderer_common::invisible::is_invisible;
 use unicode_general_category::{GeneralCategory, get_general_category};
 
@@ -76,9 +77,8 @@ fn environment_name<'a>(rest: &mut &'a str) -> Option<&'a str> {
 
 /// Refusing private-use characters also keeps the input from forging an insert's stand-in.
 fn is_unseen(character: char) -> bool {
-    const BLANKS: [char; 3] = ['\u{2800}', '\u{FFFC}', '\u{1D159}'];
     is_invisible(character)
-        || BLANKS.contains(&character)
+        || is_blank(character) && !character.is_whitespace()
         || get_general_category(character) == GeneralCategory::PrivateUse
 }
 
