@@ -3,14 +3,20 @@
 use std::mem;
 use std::ops::Range;
 
+use askback_renderer_common::scan;
+
 use crate::link::{self, Target};
 use crate::tree::Node;
+
+/// How a web address starts, in two parts, and the scheme that it then lacks.
+const WEB_STARTS: [(&str, &str, &str); 3] =
+    [("https", "://", ""), ("http", "://", ""), ("www", ".", "https://")];
 
 pub fn apply(nodes: &mut Vec<Node>) {
     let mut has_address = false;
     for node in nodes.iter_mut() {
         match node {
-            Node::Text(text) => has_address |= may_hold_address(text.as_bytes()),
+            Node::Text(text) => has_address |= find_sign(text, 0).is_some(),
             Node::Element(element)
                 if element.is_verbatim() || matches!(element.name, "a" | "span") => {}
             Node::Element(element) => apply(&mut element.children),
@@ -26,26 +32,27 @@ pub fn apply(nodes: &mut Vec<Node>) {
     }
 }
 
-fn may_hold_address(text: &[u8]) -> bool {
-    memchr::memchr3_iter(b'/', b'.', b'@', text).any(|index| {
-        let head = &text[..=index];
-        head.ends_with(b"://") || head.ends_with(b"www.") || head.ends_with(b"@")
-    })
+/// Where the next `://`, `@`, or dot after `www` is.
+fn find_sign(text: &str, from: usize) -> Option<usize> {
+    let is_sign = |offset: usize| {
+        let (before, rest) = text.as_bytes().split_at(from + offset);
+        rest[0] == b'@' || rest.starts_with(b"://") || rest[0] == b'.' && before.ends_with(b"www")
+    };
+    Some(from + scan::find_where(&text[from..], scan::each(b":.@"), is_sign)?)
 }
 
 fn link_addresses(text: &str, nodes: &mut Vec<Node>) {
     let (mut written, mut searched) = (0, 0);
-    while let Some(offset) = text[searched..].find([':', '.', '@']) {
-        let index = searched + offset;
+    while let Some(index) = find_sign(text, searched) {
         searched = index + 1;
         let Some((range, scheme)) = address_at(&text[written..], index - written) else { continue };
         let range = written + range.start..written + range.end;
         searched = searched.max(range.end);
         let address = &text[range.clone()];
-        let target = Target::new(&format!("{scheme}{address}"), "");
-        if target.url().is_some() {
+        let target = Target::new(&[scheme, address].concat(), "");
+        if target.can_be_opened() {
             nodes.push(Node::Text(text[written..range.start].to_owned()));
-            nodes.extend(link::link(&target, vec![Node::Text(address.to_owned())]));
+            nodes.extend(link::link(target, vec![Node::Text(address.to_owned())]));
             written = range.end;
         }
     }
@@ -61,14 +68,13 @@ fn address_at(text: &str, index: usize) -> Option<(Range<usize>, &'static str)> 
             .len();
         let end = index + 1 + mail_domain_length(domain)?;
         // `postgres://user:password@host.example` holds no mail address.
-        return (before[start..].starts_with(char::is_alphanumeric)
-            && !before[..start].ends_with([':', '/']))
-        .then_some((start..end, "mailto:"));
+        let is_mail = before[start..].starts_with(char::is_alphanumeric)
+            && !before[..start].ends_with([':', '/']);
+        return is_mail.then_some((start..end, "mailto:"));
     }
-    let (opening, separator, scheme) =
-        [("https", "://", ""), ("http", "://", ""), ("www", ".", "https://")].into_iter().find(
-            |(opening, separator, _)| before.ends_with(opening) && rest.starts_with(separator),
-        )?;
+    let (opening, separator, scheme) = WEB_STARTS
+        .into_iter()
+        .find(|(opening, separator, _)| before.ends_with(opening) && rest.starts_with(separator))?;
     let start = index - opening.len();
     if text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || "/.+".contains(c)) {
         return None;
@@ -82,7 +88,7 @@ fn web_length(text: &str) -> usize {
     let (mut brackets, mut slashes, mut previous) = (0, 0, '/');
     let end = text.find(|character: char| {
         // Chinese puts no space after an address, so its letters count only where a name starts.
-        let starts_name = slashes > 1 && previous == '/' || "=#".contains(previous);
+        let starts_name = slashes > 1 && previous == '/' || matches!(previous, '=' | '#');
         let belongs = match character {
             '<' | '>' | '"' | '`' | '|' | '\\' => false,
             ')' | ']' => brackets > 0,
@@ -90,8 +96,12 @@ fn web_length(text: &str) -> usize {
             '\u{2E80}'.. => character.is_alphanumeric() && (starts_name || !previous.is_ascii()),
             _ => character.is_alphanumeric(),
         };
-        brackets += i32::from("([".contains(character)) - i32::from(")]".contains(character));
-        slashes += usize::from(character == '/');
+        match character {
+            '(' | '[' => brackets += 1,
+            ')' | ']' => brackets -= 1,
+            '/' => slashes += 1,
+            _ => {}
+        }
         previous = character;
         !belongs
     });

@@ -1,6 +1,8 @@
 //! Finds where each code fence was meant to end. Agents put fences inside fences without making the
 //! outer one longer, and CommonMark would end it at the first inner one.
 
+use askback_renderer_common::scan;
+
 use crate::shield::without_markers;
 
 /// How many fence lines are read in search of the one that balances.
@@ -32,10 +34,13 @@ struct Line<'a> {
 
 impl<'a> Fences<'a> {
     pub fn of(message: &'a str) -> Fences<'a> {
-        let (mut lines, mut start) = (Vec::new(), 0);
-        for text in message.split_inclusive('\n') {
+        let (mut lines, mut searched) = (Vec::new(), 0);
+        while let Some(offset) = find_marks(&message[searched..]) {
+            let before = &message.as_bytes()[..searched + offset];
+            let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+            let text = scan::first_line(&message[start..]);
             lines.extend(Line::read(text, start));
-            start += text.len();
+            searched = start + text.len();
         }
         Fences { message, lines }
     }
@@ -46,10 +51,11 @@ impl<'a> Fences<'a> {
         let (opening, later) = (&self.lines[position], &self.lines[position + 1..]);
         let limit = self.container_end(opening, later);
         let later = &later[..later.partition_point(|line| line.start < limit)];
-        let is_markdown = matches!(opening.info, "markdown" | "md" | "mdx");
-        let with_bare = || balanced(opening, later, |line| self.seems_to_open(line));
-        let found =
-            is_markdown.then(with_bare).flatten().or_else(|| balanced(opening, later, |_| false));
+        let found = match opening.info {
+            "markdown" | "md" | "mdx" => balanced(opening, later, |line| self.seems_to_open(line)),
+            _ => None,
+        };
+        let found = found.or_else(|| balanced(opening, later, |_| false));
         let (inner, end) = found.unwrap_or_else(|| {
             let closing = later.iter().find(|line| line.info.is_empty() && line.matches(opening));
             (Vec::new(), closing.map_or(limit, |line| line.end))
@@ -81,6 +87,11 @@ impl<'a> Fences<'a> {
     }
 }
 
+fn find_marks(text: &str) -> Option<usize> {
+    let is_run = |at: usize| matches!(text.as_bytes()[at..], [a, b, c, ..] if a == b && b == c);
+    scan::find_where(text, scan::each(b"`~"), is_run)
+}
+
 /// The inner lines and the end, if each inner fence is closed and no fence is left open after it.
 /// `opens` says that of a line with no language.
 fn balanced(
@@ -110,8 +121,12 @@ fn balanced(
 
 impl<'a> Line<'a> {
     fn read(text: &'a str, start: usize) -> Option<Line<'a>> {
-        let after_tag = || text.rsplit_once("</summary>").map(|(_, rest)| rest);
-        let line = text.starts_with('<').then(after_tag).flatten().unwrap_or(text);
+        let mut line = text;
+        if text.starts_with('<')
+            && let Some((_, after_tag)) = text.rsplit_once("</summary>")
+        {
+            line = after_tag;
+        }
         let content = without_markers(line);
         let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
         let (marks, info) =
@@ -124,7 +139,7 @@ impl<'a> Line<'a> {
 
     /// Whether it would close `opening`, if it had no words after its marks.
     fn matches(&self, opening: &Line) -> bool {
-        let quotes = |line: &Line| line.indent.matches('>').count();
+        let quotes = |line: &Line| line.indent.bytes().filter(|&byte| byte == b'>').count();
         self.marks.starts_with(opening.marks)
             && self.indent.len() < opening.indent.len() + 4
             && self.indent.bytes().all(|byte| b" \t>".contains(&byte))

@@ -33,7 +33,7 @@ pub fn length(before: &str, markers: &str, text: &str) -> Option<usize> {
     let text = &text[..text.floor_char_boundary(REACH)];
     let starts_line = before.len() == markers.len();
     if text.starts_with(BEGIN) {
-        return starts_line.then(|| environment_length(text))?;
+        return if starts_line { environment_length(text) } else { None };
     }
     let &(opening, closing) = DELIMITERS.iter().find(|(opening, _)| text.starts_with(opening))?;
     let (tex, after) = split_at_closing(&text[opening.len()..], opening, closing)?;
@@ -53,7 +53,7 @@ pub fn length(before: &str, markers: &str, text: &str) -> Option<usize> {
 pub fn element(typed: String, is_fence: bool) -> Element {
     let is_display = is_fence || ["$$", "\\[", BEGIN].iter().any(|start| typed.starts_with(start));
     let class = if is_display { "maths display" } else { "maths" };
-    Element::new("span").with("class", class).with("data-typed", typed.clone()).saying(typed)
+    Element::span(class).with("data-typed", typed.clone()).saying(typed)
 }
 
 /// What stands between the delimiters, if it has any.
@@ -167,7 +167,16 @@ impl Candidate<'_> {
             && !before.ends_with("\\)/")
             || tex.matches("\\|").count() == 1
             || after.starts_with("\\1");
-        !has_pattern(tex) && (has_commands(tex) || !is_in_command && !is_prose(tex))
+        !has_pattern(tex)
+            && !self.is_area_code()
+            && (has_commands(tex) || !is_in_command && !is_prose(tex))
+    }
+
+    /// `\(555\) 010-0199`. Without the digits after it, it is as likely the answer to a sum.
+    fn is_area_code(&self) -> bool {
+        let number = self.after.strip_prefix([' ', '-', '.']).unwrap_or(self.after);
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        digits(self.tex) == self.tex.len() && digits(number) >= 2
     }
 
     /// `\[1\]` and `\[WIP\]` are escaped brackets.

@@ -23,22 +23,15 @@ mod words;
 
 use askback_renderer_common::document::Document;
 pub use askback_renderer_common::document::Reader;
-use askback_renderer_common::invisible;
 use askback_renderer_common::revision::Change;
+use askback_renderer_common::{invisible, scan};
+use memchr::memmem;
 
 use self::layout::direction::{self, Direction};
 
 /// A sanitised fragment, with code uncoloured and formulas as typed.
 pub fn document(message: &str, reader: Reader) -> Document {
-    let mut nodes = read(message);
-    // These scripts' characters start with one of few bytes, and testing for those is much quicker.
-    let may_have =
-        message.bytes().fold(false, |any, byte| any | matches!(byte, 0xD6..=0xE0 | 0xEF));
-    if may_have && message.contains(invisible::is_right_to_left) {
-        direction::apply(&mut nodes, Direction::LeftToRight, false);
-    }
-    layout::tables::apply(&mut nodes);
-    html::write(nodes, reader)
+    html::write(laid_out(message), reader)
 }
 
 pub fn plain(message: &str) -> String {
@@ -49,6 +42,15 @@ pub fn plain(message: &str) -> String {
 pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     let [old, new] = [old, new].map(|message| visible(message).replace(terminal::is_colour, ""));
     revision::changes(&old, &new)
+}
+
+fn laid_out(message: &str) -> Vec<tree::Node> {
+    let mut nodes = read(message);
+    if invisible::find_right_to_left(message).is_some() {
+        direction::apply(&mut nodes, Direction::LeftToRight, false);
+    }
+    layout::tables::apply(&mut nodes);
+    nodes
 }
 
 fn read(message: &str) -> Vec<tree::Node> {
@@ -62,14 +64,27 @@ fn read(message: &str) -> Vec<tree::Node> {
 /// The message with one kind of line end, and with nothing in it that can't be seen.
 fn visible(message: &str) -> String {
     let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
-    let mut visible = terminal::mark(message);
-    let has_diff = || sections::may_hold_diff(&visible) || visible.contains("```diff");
-    let (has_colours, has_returns) = (message.contains('\x1B'), message.contains('\r'));
-    if (has_colours || has_returns) && has_diff() && message.contains('\n') {
-        // `git diff --color` puts a code before each sign, and a diff has colours of its own.
-        visible = diff::with_plain_line_ends(&visible.replace(terminal::is_colour, ""));
-    } else if has_returns {
-        visible = visible.replace("\r\n", "\n").replace('\r', "\n");
+    let visible = terminal::mark(message);
+    if !scan::contains(message, b"\x1B\r") {
+        return visible;
     }
-    visible
+    let has_diff =
+        sections::may_hold_diff(&visible) || memmem::find(visible.as_bytes(), b"```diff").is_some();
+    if has_diff && message.contains('\n') {
+        // `git diff --color` puts a code before each sign, and a diff has colours of its own.
+        return diff::with_plain_line_ends(&visible.replace(terminal::is_colour, ""));
+    }
+    with_newlines(&visible)
+}
+
+fn with_newlines(mut text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    while let Some(at) = scan::find(text, b"\r") {
+        plain.push_str(&text[..at]);
+        text = &text[at + 1..];
+        if !text.starts_with('\n') {
+            plain.push('\n');
+        }
+    }
+    plain + text
 }

@@ -6,36 +6,39 @@ use askback_renderer_common::invisible;
 use crate::shield;
 use crate::tree::{self, Element, Node};
 
-/// An address and a title, as the message gave them.
 pub struct Target {
+    /// As the message gave it, and so is the title.
     address: String,
     title: String,
+    /// The address, if it is one that may be opened.
+    url: Option<Url>,
 }
 
 impl Target {
     pub fn new(address: &str, title: &str) -> Self {
         // An entity in either can spell a hidden character.
         let shown = |text| invisible::mark(&shield::restore(text));
-        Target { address: shown(address), title: shown(title) }
+        let address = shown(address);
+        let is_allowed = |url: &Url| matches!(url.scheme(), "http" | "https" | "mailto");
+        let url = Url::parse(&address).ok().filter(is_allowed);
+        Target { address, title: shown(title), url }
     }
 
-    /// The address, if it is one that may be opened.
-    pub fn url(&self) -> Option<Url> {
-        Url::parse(&self.address)
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"))
+    pub fn can_be_opened(&self) -> bool {
+        self.url.is_some()
     }
 
     /// `place`, then the title.
     fn note(&self, place: &str) -> String {
-        let title =
-            if self.title.is_empty() { String::new() } else { format!("\"{}\"", self.title) };
-        format!("{place} {title}").trim().to_owned()
+        if self.title.is_empty() {
+            return place.trim().to_owned();
+        }
+        format!("{place} \"{}\"", self.title).trim_start().to_owned()
     }
 }
 
-pub fn link(target: &Target, mut children: Vec<Node>) -> Vec<Node> {
-    let Some(url) = target.url() else { return inert(target, children) };
+pub fn link(mut target: Target, mut children: Vec<Node>) -> Vec<Node> {
+    let Some(url) = target.url.take() else { return inert(&target, children) };
     let mut nodes = Vec::new();
     // A picture can look like any button, so a click on it follows no link.
     if tree::any(&children, Element::is_picture) {
@@ -50,29 +53,22 @@ pub fn link(target: &Target, mut children: Vec<Node>) -> Vec<Node> {
     let note = target.note(unstated_host(&url, &text));
     nodes.push(Element::new("a").with("href", String::from(url)).holding(children).into());
     if !note.is_empty() {
-        nodes
-            .push(Element::new("span").with("class", "target").saying(format!(" ({note})")).into());
+        nodes.push(Element::span("target").saying([" (", &note, ")"].concat()).into());
     }
     nodes
 }
 
-pub fn image(target: &Target, alt: Vec<Node>) -> Vec<Node> {
+pub fn image(mut target: Target, alt: Vec<Node>) -> Vec<Node> {
     let description = target.note(&shield::restore(&tree::text(&alt)));
-    let span = |class| Element::new("span").with("class", class);
-    let caption = span("alt").saying(description.clone()).into();
+    let caption = Element::span("alt").saying(description.clone()).into();
     if is_embedded_image(&target.address) {
-        let picture =
-            Element::new("img").with("src", target.address.clone()).with("alt", description);
-        return vec![span("image").holding(vec![picture.into(), caption]).into()];
+        let picture = Element::new("img").with("src", target.address).with("alt", description);
+        return vec![Element::span("image").holding(vec![picture.into(), caption]).into()];
     }
-    let Some(url) = target.url().filter(Url::has_host) else { return inert(target, alt) };
-    let host = span("host").saying(host(&url)).into();
-    vec![
-        span("remote-image")
-            .with("data-src", String::from(url))
-            .holding(vec![host, caption])
-            .into(),
-    ]
+    let Some(url) = target.url.take().filter(Url::has_host) else { return inert(&target, alt) };
+    let host = Element::span("host").saying(host(&url)).into();
+    let frame = Element::span("remote-image").with("data-src", String::from(url));
+    vec![frame.holding(vec![host, caption]).into()]
 }
 
 pub fn is_embedded_image(address: &str) -> bool {

@@ -25,24 +25,10 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     let headings = headings(new);
     let [old, new] = [old, new].map(|message| Vec::from_iter(message.lines()));
     // Blank lines are all alike, and would pair passages that have nothing else in common.
-    let [old_inked, new_inked] = [&old, &new].map(|lines| inked(lines));
-    let mut runs = Vec::<(Range<usize>, Range<usize>)>::new();
-    let (mut old_at, mut new_at) = (0, 0);
-    for step in similar::capture_diff_slices(Algorithm::Patience, &old_inked.1, &new_inked.1) {
-        let (tag, in_old, in_new) = step.as_tag_tuple();
-        let (in_old, in_new) = (old_at..old_at + in_old.len(), new_at..new_at + in_new.len());
-        (old_at, new_at) = (in_old.end, in_new.end);
-        match runs.last_mut() {
-            _ if tag == DiffTag::Equal => {}
-            Some((last_old, last_new)) if last_old.end == in_old.start => {
-                (last_old.end, last_new.end) = (in_old.end, in_new.end);
-            }
-            _ => runs.push((in_old, in_new)),
-        }
-    }
+    let ((old_positions, old_inked), (new_positions, new_inked)) = (inked(&old), inked(&new));
     let mut changes = Vec::new();
-    for (in_old, in_new) in runs {
-        let (in_old, in_new) = (spanned(&old_inked.0, in_old), spanned(&new_inked.0, in_new));
+    for (in_old, in_new) in changed_runs(&old_inked, &new_inked) {
+        let (in_old, in_new) = (spanned(&old_positions, in_old), spanned(&new_positions, in_new));
         let above = &headings[..headings.partition_point(|(line, _)| *line < in_new.start)];
         let heading = above.last().map_or("", |(_, heading)| heading);
         let html = merged(&old[in_old.clone()].join("\n"), &new[in_new.clone()].join("\n"));
@@ -55,6 +41,25 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
         });
     }
     Some(changes)
+}
+
+/// Each run of old lines that changed, and the new ones in its place.
+fn changed_runs(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut runs = Vec::<(Range<usize>, Range<usize>)>::new();
+    let (mut old_at, mut new_at) = (0, 0);
+    for step in similar::capture_diff_slices(Algorithm::Patience, old, new) {
+        let (tag, in_old, in_new) = step.as_tag_tuple();
+        let (in_old, in_new) = (old_at..old_at + in_old.len(), new_at..new_at + in_new.len());
+        (old_at, new_at) = (in_old.end, in_new.end);
+        match runs.last_mut() {
+            _ if tag == DiffTag::Equal => {}
+            Some((last_old, last_new)) if last_old.end == in_old.start => {
+                (last_old.end, last_new.end) = (in_old.end, in_new.end);
+            }
+            _ => runs.push((in_old, in_new)),
+        }
+    }
+    runs
 }
 
 /// By the pairs of neighbouring words that they share: a third of all, or most of the shorter one's.
@@ -114,7 +119,9 @@ fn merged(old: &str, new: &str) -> String {
     let edit = (old.len().max(new.len()) <= LONGEST_COMPARED).then(|| words::compare(old, new));
     let Some(edit) = edit.filter(words::Edit::is_revision) else {
         write("del", old, &mut html);
-        html += if old.is_empty() || new.is_empty() { "" } else { "\n" };
+        if !old.is_empty() && !new.is_empty() {
+            html.push('\n');
+        }
         write("ins", new, &mut html);
         return html;
     };

@@ -1,5 +1,6 @@
 //! Takes the diffs that stand outside any fence out of a message, before Markdown can misread them.
 
+use askback_renderer_common::scan;
 use memchr::memmem;
 
 use crate::diff;
@@ -26,7 +27,7 @@ pub fn of(message: &str) -> Vec<(u32, Section<'_>)> {
     let (mut start, mut line, mut at) = (0, 1, 0);
     let mut add = |section, text: &str| {
         sections.push((line, section));
-        line += text.matches('\n').count() as u32;
+        line += scan::count_newlines(text) as u32;
     };
     while at < message.len() {
         let rest = &message[at..];
@@ -38,7 +39,7 @@ pub fn of(message: &str) -> Vec<(u32, Section<'_>)> {
             at += length;
             start = at;
         } else {
-            at += rest.find('\n').map_or(rest.len(), |end| end + 1);
+            at += scan::first_line(rest).len();
         }
     }
     add(Section::Markdown(&message[start..]), "");

@@ -1,6 +1,7 @@
 //! Reads the few HTML tags that are rendered. Anything else is text, and so is one of these with an
 //! attribute that would be thrown away.
 
+use askback_renderer_common::scan;
 use memchr::memmem;
 
 use crate::shield;
@@ -57,16 +58,24 @@ pub fn read(text: &str) -> Option<(Tag<'_>, usize)> {
 
 /// The block tags that `message` closes somewhere.
 pub fn closed_blocks(message: &str) -> Vec<&'static str> {
-    let is_closed =
-        |name: &&str| memmem::find(message.as_bytes(), format!("</{name}>").as_bytes()).is_some();
-    BLOCK.into_iter().filter(is_closed).collect()
+    let mut closed = Vec::new();
+    for at in memmem::find_iter(message.as_bytes(), "</") {
+        let (name, rest) = split_name(&message[at + 2..]);
+        if let Some(&block) = BLOCK.iter().find(|block| **block == name)
+            && rest.starts_with('>')
+            && !closed.contains(&block)
+        {
+            closed.push(block);
+        }
+    }
+    closed
 }
 
 /// Where the next block tag outside code starts, the tag, and its length.
 pub fn next_block(text: &str) -> Option<(usize, Tag<'_>, usize)> {
     let mut index = 0;
     loop {
-        index += text[index..].find(['<', '`'])?;
+        index += scan::find(&text[index..], b"<`")?;
         let rest = &text[index..];
         if let Some((tag, length)) = read(rest).filter(|(tag, _)| tag.is_block()) {
             return Some((index, tag, length));

@@ -1,8 +1,8 @@
 //! Terminal output. Its colours are kept as stand-ins, its codes for styles and the cursor are taken
 //! out, and any other is left to be marked. None of them can hide or overwrite anything.
 
-use askback_renderer_common::invisible;
 use askback_renderer_common::token::{self, Token};
+use askback_renderer_common::{invisible, scan};
 
 const ESCAPE: char = '\x1B';
 
@@ -45,7 +45,7 @@ fn colour_of(character: char) -> Option<Token> {
 /// Marks what is invisible in `message`, apart from the codes that it knows.
 pub fn mark(message: &str) -> String {
     let (mut marked, mut written) = (String::new(), 0);
-    for (start, _) in message.match_indices(ESCAPE) {
+    for start in memchr::memchr_iter(ESCAPE as u8, message.as_bytes()) {
         let Some((length, effect)) = code(&message[start + 1..]).filter(|_| start >= written)
         else {
             continue;
@@ -66,14 +66,14 @@ pub fn mark(message: &str) -> String {
     }
 }
 
-/// `code` without its colours, and those as runs. `None` if it has none.
-pub fn split(code: &str) -> Option<(String, Vec<u8>)> {
-    if code.is_ascii() || !code.contains(is_colour) {
-        return None;
+/// `code` without its colours, and those as runs.
+pub fn split(code: String) -> (String, Vec<u8>) {
+    if scan::find_char_where(&code, scan::each(&[0xEF]), is_colour).is_none() {
+        return (code, Vec::new());
     }
     let tokens = [Token::Plain].into_iter().chain(code.chars().filter_map(colour_of));
     let runs = tokens.zip(code.split(is_colour).map(str::len));
-    Some((code.replace(is_colour, ""), token::encode(runs)))
+    (code.replace(is_colour, ""), token::encode(runs))
 }
 
 /// The length of the code that follows an escape character, and its effect.

@@ -17,7 +17,8 @@ pub struct Element {
     pub name: &'static str,
     pub attributes: Vec<(&'static str, Cow<'static, str>)>,
     pub children: Vec<Node>,
-    /// The opening and closing tag, if the message spelled this element in HTML.
+    /// The opening and closing tag, if the message spelled this element in HTML. They are empty in
+    /// what a link or an image became.
     pub typed: Option<Box<[String; 2]>>,
     pub lines: Lines,
 }
@@ -30,10 +31,19 @@ impl Element {
         Self { name, attributes: Vec::new(), children: Vec::new(), typed: None, lines: [0, 0] }
     }
 
+    pub fn span(class: &'static str) -> Self {
+        Self::new("span").with("class", class)
+    }
+
     pub fn with(mut self, name: &'static str, value: impl Into<Cow<'static, str>>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// Adds an attribute that it doesn't have yet.
+    pub fn set(&mut self, name: &'static str, value: impl Into<Cow<'static, str>>) {
         self.attributes.reserve_exact(1);
         self.attributes.push((name, value.into()));
-        self
     }
 
     pub fn holding(mut self, children: Vec<Node>) -> Self {
@@ -83,34 +93,49 @@ impl Element {
         !inline && !matches!(self.name, "s" | "span" | "strong" | "sub" | "sup" | "wbr")
     }
 
-    pub fn push(&mut self, node: Node) {
-        match node {
-            Node::Text(text) => self.push_text(&text),
-            element => self.children.push(element),
-        }
+    /// Whether it has a line to itself, which a cell shares with the rest of its row.
+    pub fn is_line(&self) -> bool {
+        self.is_block() && !matches!(self.name, "td" | "th")
     }
 
     /// Text joins the text before it.
+    pub fn push(&mut self, node: Node) {
+        match (self.children.last_mut(), node) {
+            (Some(Node::Text(last)), Node::Text(text)) => last.push_str(&text),
+            (_, Node::Text(text)) if text.is_empty() => {}
+            (last, node) => {
+                if last.is_none() {
+                    // Most cells and items have one child, and a table can have half a million cells.
+                    self.children.reserve_exact(1);
+                }
+                self.children.push(node);
+            }
+        }
+    }
+
     pub fn push_text(&mut self, text: &str) {
-        if let Some(Node::Text(last)) = self.children.last_mut() {
-            last.push_str(text);
-        } else if !text.is_empty() {
-            // Most cells and items have one child, and a table can have half a million cells.
-            self.children.reserve_exact(usize::from(self.children.is_empty()));
-            self.children.push(Node::Text(text.to_owned()));
+        match self.children.last_mut() {
+            Some(Node::Text(last)) => last.push_str(text),
+            _ => self.push(Node::Text(text.to_owned())),
         }
     }
 
     /// Takes out the line breaks beside blocks, which need none, and just inside a block's HTML tags.
     pub fn trim_breaks(&mut self) {
         let at_edge = self.typed.is_some() && self.is_block();
+        if !at_edge && !self.children.iter().any(Node::is_block) {
+            return;
+        }
         for index in 0..self.children.len() {
             let is_boundary = |index| self.children.get(index).map_or(at_edge, Node::is_block);
-            let (after_block, before_block) =
-                (is_boundary(index.wrapping_sub(1)), is_boundary(index + 1));
-            if let Node::Text(text) = &mut self.children[index] {
-                text.truncate(if before_block { text.trim_end().len() } else { text.len() });
-                text.drain(..if after_block { text.len() - text.trim_start().len() } else { 0 });
+            let follows_block = is_boundary(index.wrapping_sub(1));
+            let precedes_block = is_boundary(index + 1);
+            let Node::Text(text) = &mut self.children[index] else { continue };
+            if precedes_block {
+                text.truncate(text.trim_end().len());
+            }
+            if follows_block {
+                text.drain(..text.len() - text.trim_start().len());
             }
         }
         self.children.retain(|child| !matches!(child, Node::Text(text) if text.is_empty()));
@@ -152,8 +177,20 @@ impl From<Element> for Node {
     }
 }
 
-pub fn weight(nodes: &[Node]) -> usize {
+fn weight(nodes: &[Node]) -> usize {
     nodes.iter().map(Node::weight).sum()
+}
+
+/// It weighs no more of `nodes` than it has to.
+pub fn is_heavier(nodes: &[Node], limit: usize) -> bool {
+    let mut total = 0;
+    for node in nodes {
+        total += node.weight();
+        if total > limit {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether any element in `nodes`, at any depth, `matches`.
@@ -163,10 +200,10 @@ pub fn any(nodes: &[Node], matches: fn(&Element) -> bool) -> bool {
 }
 
 /// All the text, without its structure.
-pub fn text(nodes: &[Node]) -> String {
-    let text_of = |node: &Node| match node {
-        Node::Text(text) => text.clone(),
-        Node::Element(element) => text(&element.children),
-    };
-    nodes.iter().map(text_of).collect()
+pub fn text(nodes: &[Node]) -> Cow<'_, str> {
+    match nodes {
+        [Node::Text(text)] => text.into(),
+        [Node::Element(element)] => text(&element.children),
+        _ => nodes.chunks(1).map(text).collect::<String>().into(),
+    }
 }

@@ -27,17 +27,15 @@ pub fn compare(old: &str, new: &str) -> Edit {
         let (tag, in_old, in_new) = step.as_tag_tuple();
         let in_old = old_starts[in_old.start]..old_starts[in_old.end];
         let in_new = new_starts[in_new.start]..new_starts[in_new.end];
-        match edit.changes.last_mut() {
-            _ if tag == DiffTag::Equal => edit.kept += 2 * ink(&old[in_old]),
+        if tag == DiffTag::Equal {
+            edit.kept += 2 * ink(&old[in_old]);
+        } else if let Some((last_old, last_new)) = edit.changes.last_mut()
+            && matches!(old.get(last_old.end..in_old.start), Some("" | " "))
+        {
             // Two changes with only a space between them read as one.
-            Some((last_old, last_new))
-                if old
-                    .get(last_old.end..in_old.start)
-                    .is_some_and(|it| it == " " || it.is_empty()) =>
-            {
-                (last_old.end, last_new.end) = (in_old.end, in_new.end);
-            }
-            _ => edit.changes.push((in_old, in_new)),
+            (last_old.end, last_new.end) = (in_old.end, in_new.end);
+        } else {
+            edit.changes.push((in_old, in_new));
         }
     }
     edit

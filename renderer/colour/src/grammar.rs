@@ -76,7 +76,8 @@ const ALIASES: &[&str] = &[
 pub fn find(language: &str, code: &str, is_much: bool) -> Option<Grammar> {
     let aliases = ALIASES.iter().find(|names| names.split(' ').any(|name| name == language));
     let name = aliases.and_then(|names| names.split(' ').next()).unwrap_or(language);
-    if let Some(set) = always_compact(name).or_else(|| is_much.then(|| compact(name))?) {
+    let set = if is_much { compact(name) } else { always_compact(name) };
+    if let Some(set) = set {
         return Some(Grammar { set, syntax: set.syntaxes().first()? });
     }
     // A snippet usually leaves out the tag that the file's grammar waits for.
@@ -111,7 +112,7 @@ fn compact(name: &str) -> Option<&'static SyntaxSet> {
         "sql" => compact!("sql", "common"),
         "toml" => compact!("toml", "common"),
         "yaml" => compact!("yaml", "common"),
-        _ => return None,
+        _ => always_compact(name)?,
     })
 }
 

@@ -6,6 +6,7 @@ mod tokens;
 use askback_renderer_common::{exchange, token};
 
 /// Takes a language, a newline and the code. Returns its runs, or nothing for an unknown language.
+/// Of several languages with spaces between them, the first known one counts.
 #[unsafe(no_mangle)]
 extern "C" fn colour() -> u64 {
     answer(false)
@@ -19,10 +20,11 @@ extern "C" fn colour_much() -> u64 {
 
 fn answer(is_much: bool) -> u64 {
     exchange::answer(|input| {
-        let (language, code) = input.split_once('\n').unwrap_or_default();
-        let runs =
-            grammar::find(language, code, is_much).and_then(|grammar| tokens::runs(&grammar, code));
-        token::encode(runs.unwrap_or_default())
+        let (languages, code) = input.split_once('\n').unwrap_or_default();
+        let grammar =
+            languages.split(' ').find_map(|language| grammar::find(language, code, is_much));
+        let Some(grammar) = grammar else { return Vec::new() };
+        token::encode(tokens::runs(&grammar, code).unwrap_or_default())
     })
 }
 

@@ -60,16 +60,15 @@ pub fn runs(grammar: &Grammar, code: &str) -> Option<Vec<(Token, usize)>> {
     for line in code.split_inclusive('\n') {
         let mut start = 0;
         let changes = state.parse_line(line, grammar.set).ok()?;
-        for (end, change) in
-            changes.iter().map(|(at, change)| (*at, Some(change))).chain([(line.len(), None)])
-        {
+        for (end, change) in changes {
             if end > start {
                 add(&mut runs, token(&stack, line.get(start..end)?), end - start);
                 start = end;
             }
-            if let Some(change) = change {
-                stack.apply(change).ok()?;
-            }
+            stack.apply(&change).ok()?;
+        }
+        if line.len() > start {
+            add(&mut runs, token(&stack, line.get(start..)?), line.len() - start);
         }
     }
     Some(runs)
@@ -88,15 +87,12 @@ fn token(stack: &ScopeStack, text: &str) -> Token {
     let mut scopes =
         stack.as_slice().iter().rev().filter(|&&scope| is_word || !operator.is_prefix_of(scope));
     let rule = |&scope: &Scope| RULES.iter().find(|(prefix, _)| prefix.is_prefix_of(scope));
-    match scopes.find_map(rule).map_or(Token::Plain, |&(_, token)| token) {
-        Token::String
-            if scopes
-                .next()
-                .is_some_and(|&outer| keys.iter().any(|key| key.is_prefix_of(outer))) =>
-        {
-            Token::Property
-        }
-        token => token,
+    let token = scopes.find_map(rule).map_or(Token::Plain, |&(_, token)| token);
+    let is_key = |&outer: &Scope| keys.iter().any(|key| key.is_prefix_of(outer));
+    if token == Token::String && scopes.next().is_some_and(is_key) {
+        Token::Property
+    } else {
+        token
     }
 }
 

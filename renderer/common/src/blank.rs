@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use crate::scan;
+
 /// More than this is folded: blank lines in a row, and blank characters.
 pub const MOST_LINES: usize = 3;
 pub const MOST_WIDTH: usize = 160;
@@ -38,6 +40,7 @@ impl Size {
 
 /// Draws nothing: white space, Braille's empty cell, a null notehead, and the marks of direction
 /// and joiners that `invisible` leaves in other scripts.
+#[inline]
 pub fn is_blank(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '\u{2800}' | '\u{1D159}' | '\u{61C}' | '\u{200B}'..='\u{200F}')
@@ -49,13 +52,14 @@ pub fn folds(text: &str) -> Vec<Fold> {
     let mut at = 0;
     while at < text.len() {
         if !text[at..].starts_with(is_blank) {
-            // No run that is long enough fits into this step.
-            at = text.ceil_char_boundary(at + MOST_LINES + 1);
+            // A run that is long enough has a newline, or doesn't fit into this step.
+            let step = &text[at..text.ceil_char_boundary(at + MOST_WIDTH)];
+            at += scan::find(step, b"\n").unwrap_or(step.len());
             continue;
         }
         let start = text[..at].trim_end_matches(is_blank).len();
         at = text.len() - text[at..].trim_start_matches(is_blank).len();
-        if at - start > MOST_LINES {
+        if at - start > MOST_WIDTH || scan::count_newlines(&text[start..at]) > MOST_LINES {
             fold_run(text, start..at, &mut folds);
         }
     }
@@ -101,6 +105,13 @@ mod tests {
             assert_eq!(mark(&kept), kept);
         }
         assert_eq!(mark(&format!("a\n{}b", "\u{2800}\u{A0}\n".repeat(9))), "a\n⟦↵ ×9⟧\nb");
+        for length in 1..400 {
+            let before = "a".repeat(length);
+            assert_eq!(
+                mark(&format!("{before}{}b", " ".repeat(161))),
+                format!("{before}⟦␣ ×161⟧b")
+            );
+        }
         assert_eq!(mark(&format!("a{}b", "\u{3000}".repeat(161))), "a⟦␣ ×161⟧b");
     }
 }

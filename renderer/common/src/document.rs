@@ -24,6 +24,7 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Code {
+        /// Where the fence leaves it in doubt, a second guess follows after a space.
         language: String,
     },
     Formula {

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use unicode_normalization::char::is_combining_mark;
 
+use crate::scan;
+
 /// A mark starts with this, and ends at the next `MARK_END`.
 pub const MARK_START: &str = "⟦U+";
 pub const MARK_END: char = '⟧';
@@ -19,27 +21,39 @@ const MOST_IN_BURMESE: usize = 6;
 /// Replaces each hidden character with its code point, as in `⟦U+202E⟧`. A run of one character is
 /// counted, and a run of tag characters is spelled out. A pile of combining marks is counted too.
 pub fn mark(text: &str) -> String {
-    let marked = mark_hidden(text);
-    if marked.is_ascii() { marked } else { mark_piles(&marked) }
+    let is_suspect = |character| is_invisible(character) || stacks(character);
+    if find(text, is_suspect).is_none() {
+        return text.to_owned();
+    }
+    mark_piles(&mark_hidden(text))
+}
+
+/// It passes over newlines and the Latin, Greek, Russian and Chinese letters, which need no mark.
+fn find(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<(usize, char)> {
+    let starts =
+        [0..=8, 0x0B..=0x1F, 0x7F..=0x7F, 0xC2..=0xC2, 0xCC..=0xCD, 0xD2..=0xE3, 0xEA..=0xFF];
+    scan::find_char_where(text, starts, is_wanted)
+}
+
+fn stacks(character: char) -> bool {
+    // The ranges spare Latin and Chinese text the look-up.
+    !matches!(character, '\0'..'\u{300}' | '\u{3100}'..'\u{A000}')
+        && (is_combining_mark(character) || matches!(character, '\u{200C}' | '\u{200D}'))
 }
 
 fn mark_piles(mut text: &str) -> String {
-    // The ranges spare Latin and Chinese text the look-up.
-    let stacks = |c: char| {
-        !matches!(c, '\0'..'\u{300}' | '\u{3100}'..'\u{A000}')
-            && (is_combining_mark(c) || matches!(c, '\u{200C}' | '\u{200D}'))
-    };
     let mut marked = String::with_capacity(text.len());
-    while let Some(start) = text.find(stacks) {
+    while let Some((start, first)) = find(text, stacks) {
         let (before, rest) = text.split_at(start);
         marked.push_str(before);
         let pile;
         (pile, text) = rest.split_at(rest.find(|c| !stacks(c)).unwrap_or(rest.len()));
         let is_burmese = pile.chars().all(|c| ('\u{1000}'..'\u{10A0}').contains(&c));
         let limit = if is_burmese { MOST_IN_BURMESE } else { MOST_STACKED };
-        match pile.chars().next() {
-            Some(first) if pile.chars().count() > limit => describe(first, pile, &mut marked),
-            _ => marked.push_str(pile),
+        if pile.chars().count() > limit {
+            describe(first, pile, &mut marked);
+        } else {
+            marked.push_str(pile);
         }
     }
     marked + text
@@ -49,7 +63,7 @@ fn mark_hidden(text: &str) -> String {
     let mut marked = String::with_capacity(text.len());
     let mut rest = text;
     let mut from = 0;
-    while let Some((offset, character)) = first_invisible(&rest[from..]) {
+    while let Some((offset, character)) = find(&rest[from..], is_invisible) {
         let (before, run) = rest.split_at(from + offset);
         if let Some(length) = harmless_length(before, character, run) {
             from = before.len() + length;
@@ -61,23 +75,6 @@ fn mark_hidden(text: &str) -> String {
         describe(character, &run[..run.len() - rest.len()], &mut marked);
     }
     marked + rest
-}
-
-/// Skips plain ASCII a block at a time, without a branch, so that it compiles to vector code.
-fn first_invisible(text: &str) -> Option<(usize, char)> {
-    let is_plain = |byte: u8| (byte.wrapping_sub(b' ') < 0x5F) | (byte == b'\n');
-    let mut start = 0;
-    while start < text.len() {
-        let end = text.ceil_char_boundary(start + 256);
-        let block = &text[start..end];
-        if !block.bytes().fold(true, |all, byte| all & is_plain(byte))
-            && let Some((offset, character)) = block.char_indices().find(|&(_, c)| is_invisible(c))
-        {
-            return Some((start + offset, character));
-        }
-        start = end;
-    }
-    None
 }
 
 /// Controls, noncharacters, and Unicode's default-ignorable code points, which fonts draw as nothing.
@@ -142,6 +139,12 @@ fn describe(first: char, run: &str, marked: &mut String) {
     marked.push(MARK_END);
 }
 
+/// Where the first right-to-left letter is.
+pub fn find_right_to_left(text: &str) -> Option<usize> {
+    let (at, _) = scan::find_char_where(text, [0xD6..=0xE0, 0xEF..=0xEF], is_right_to_left)?;
+    Some(at)
+}
+
 pub fn is_right_to_left(character: char) -> bool {
     is_of_right_to_left_script(character) && character.is_alphabetic()
 }
@@ -163,7 +166,7 @@ fn untag(character: char) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
-    use super::mark;
+    use super::*;
 
     fn tags(text: &str) -> String {
         text.chars().filter_map(|c| char::from_u32(0xE0000 + u32::from(c))).collect()
@@ -176,6 +179,16 @@ mod tests {
         assert_eq!(mark("rm\u{200B}\u{200B} \x1B[2J\0"), "rm⟦U+200B ×2⟧ ⟦U+001B⟧[2J⟦U+0000⟧");
         assert_eq!(mark("ad\u{200D}min 1\u{200F} 2"), "ad⟦U+200D⟧min 1⟦U+200F⟧ 2");
         assert_eq!(mark(&format!("ok{}", tags("wipe it"))), "ok⟦U+E0077 wipe it⟧");
+    }
+
+    #[test]
+    fn the_searches_pass_over_nothing_that_they_are_for() {
+        for character in '\0'..=char::MAX {
+            let text = character.to_string();
+            assert_eq!(find(&text, is_invisible).is_some(), is_invisible(character));
+            assert_eq!(find(&text, stacks).is_some(), stacks(character));
+            assert_eq!(find_right_to_left(&text).is_some(), is_right_to_left(character));
+        }
     }
 
     #[test]

@@ -6,5 +6,6 @@ pub mod document;
 pub mod exchange;
 pub mod invisible;
 pub mod revision;
+pub mod scan;
 pub mod token;
 pub mod verbatim;

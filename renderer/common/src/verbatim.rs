@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use crate::blank::{self, Fold};
-use crate::invisible;
+use crate::{invisible, scan};
 
 /// Nothing lighter than this is cut.
 pub const HUGE_WEIGHT: usize = 120_000;
@@ -23,7 +23,7 @@ pub fn source(message: &str) -> String {
 }
 
 pub fn is_huge(text: &str) -> bool {
-    weight(text) > HUGE_WEIGHT && text.chars().count() > ALWAYS_WHOLE
+    text.len() > ALWAYS_WHOLE && weight(text) > HUGE_WEIGHT && text.chars().count() > ALWAYS_WHOLE
 }
 
 /// Appends one `code` element, or a row of them if the text is huge.
@@ -55,8 +55,8 @@ pub fn code(text: &str, html: &mut String) {
 /// Isolates each right-to-left phrase. Two of them would otherwise swap places, along with the
 /// quotes, commas and operators between them.
 pub fn in_order(mut text: &str, html: &mut String) {
-    let (is_ascii, mut is_command) = (text.is_ascii(), false);
-    while !is_ascii && let Some(start) = text.find(invisible::is_right_to_left) {
+    let mut is_command = false;
+    while let Some(start) = invisible::find_right_to_left(text) {
         let (before, rest) = text.split_at(start);
         // After a bare program's name each word is an argument, where a comment or a string is one phrase.
         let line = before.rsplit('\n').next().unwrap_or_default();
@@ -95,31 +95,33 @@ pub fn escape(text: &str, html: &mut String) {
 }
 
 pub fn weight(text: &str) -> usize {
-    text.len() + LINE_WEIGHT * memchr::memchr_iter(b'\n', text.as_bytes()).count()
+    text.len() + LINE_WEIGHT * scan::count_newlines(text)
 }
 
 /// Cuts text into pieces of at most `CHUNK_WEIGHT`: after a line if it can, else after a sentence
 /// or a word. A blank run weighs nothing once it is folded, and is never cut.
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let mut total = 0;
-        let full = text.bytes().position(|byte| {
-            total += if byte == b'\n' { LINE_WEIGHT } else { 1 };
-            total > CHUNK_WEIGHT
-        });
-        let end = full.map_or(text.len(), |full| {
-            let head = &text[..text.floor_char_boundary(full)];
-            let after = |stop: &str| head.rfind(stop).map(|at| at + stop.len());
-            ["\n", ". ", "。", " "].into_iter().find_map(after).unwrap_or(head.len())
-        });
-        let blank = &text[end..text.len() - text[end..].trim_start_matches(blank::is_blank).len()];
-        // Indentation stays with its line.
-        let indent = blank.rsplit('\n').next().map_or(0, str::len);
-        let end = end + blank.len() - if indent > blank::MOST_WIDTH { 0 } else { indent };
         let piece;
-        (piece, text) = text.split_at(end);
+        (piece, text) = text.split_at(piece_length(text));
         (!piece.is_empty()).then_some(piece)
     })
+}
+
+fn piece_length(text: &str) -> usize {
+    let mut total = 0;
+    let overflow = text.bytes().position(|byte| {
+        total += if byte == b'\n' { LINE_WEIGHT } else { 1 };
+        total > CHUNK_WEIGHT
+    });
+    let Some(overflow) = overflow else { return text.len() };
+    let head = &text[..text.floor_char_boundary(overflow)];
+    let after = |stop: &str| head.rfind(stop).map(|at| at + stop.len());
+    let end = ["\n", ". ", "。", " "].into_iter().find_map(after).unwrap_or(head.len());
+    let blank_end = text.len() - text[end..].trim_start_matches(blank::is_blank).len();
+    // Indentation stays with its line.
+    let indent = text[end..blank_end].rsplit('\n').next().map_or(0, str::len);
+    if indent > blank::MOST_WIDTH { blank_end } else { blank_end - indent }
 }
 
 #[cfg(test)]

@@ -15,21 +15,10 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn read(header: &'a str) -> Header<'a> {
-        let after = |start: &str| header.lines().find_map(|line| line.strip_prefix(start));
-        let has = |start| after(start).is_some();
-        let of_command = after("diff --git ").and_then(split_paths);
-        let marked =
-            after("+++ ").map(|new| (after("--- ").unwrap_or(NO_FILE), new)).or(of_command);
-        let moved = after("rename from ")
-            .or(after("copy from "))
-            .zip(after("rename to ").or(after("copy to ")));
-        let [mut old, mut new] = match (marked, moved) {
-            (_, Some((old, new))) => [old, new].map(|path| Some(name(path))),
-            (Some((old, new)), _) => without_prefixes([old, new].map(name)),
-            _ => [None, None],
-        };
-        old = old.filter(|_| !has("new file mode "));
-        new = new.filter(|_| !has("deleted file mode "));
+        let has = |start| after(header, start).is_some();
+        let [old, new] = paths(header);
+        let old = if has("new file mode ") { None } else { old };
+        let new = if has("deleted file mode ") { None } else { new };
         let states = [
             (old.is_none() && new.is_some(), "New"),
             (old.is_some() && new.is_none(), "Deleted"),
@@ -67,6 +56,27 @@ impl<'a> Header<'a> {
         }
         let starts = ["--- ", "+++ ", "rename from ", "rename to ", "copy from ", "copy to "];
         starts.iter().find_map(|start| line.strip_prefix(start)).is_some_and(is_known)
+    }
+}
+
+/// The rest of the first line that has this start.
+fn after<'a>(header: &'a str, start: &str) -> Option<&'a str> {
+    header.lines().find_map(|line| line.strip_prefix(start))
+}
+
+/// The old and the new one, from the lines that say them most plainly.
+fn paths(header: &str) -> [Option<String>; 2] {
+    let after = |start| after(header, start);
+    if let Some(old) = after("rename from ").or(after("copy from "))
+        && let Some(new) = after("rename to ").or(after("copy to "))
+    {
+        [Some(name(old)), Some(name(new))]
+    } else if let Some(new) = after("+++ ") {
+        without_prefixes([name(after("--- ").unwrap_or(NO_FILE)), name(new)])
+    } else if let Some((old, new)) = after("diff --git ").and_then(split_paths) {
+        without_prefixes([name(old), name(new)])
+    } else {
+        [None, None]
     }
 }
 

@@ -29,9 +29,11 @@ pub enum Signs {
 
 impl Kind {
     pub fn of(line: &str, signs: Signs) -> Kind {
-        let second =
-            line.strip_prefix(' ').filter(|it| signs == Signs::Two && it.starts_with(['+', '-']));
-        match second.unwrap_or(line).as_bytes() {
+        let mut signed = line.as_bytes();
+        if signs == Signs::Two && matches!(signed, [b' ', b'+' | b'-', ..]) {
+            signed = &signed[1..];
+        }
+        match signed {
             [b'+', ..] => Kind::Added,
             [b'-', ..] => Kind::Removed,
             [b'@', b'@', ..] | [b'\\', ..] => Kind::Remark,
@@ -65,12 +67,12 @@ pub fn html(hunk: &str, signs: Signs, mut numbers: Option<[u32; 2]>) -> String {
             Kind::Remark => ("line remark", ""),
         };
         _ = write!(html, "<span class=\"{class}\"");
-        for (name, side, number) in numbers
-            .iter()
-            .flat_map(|[old, new]| [("old", Kind::Removed, old), ("new", Kind::Added, new)])
-        {
-            if kind.is_on(side) && (signs == Signs::One || side == Kind::Added) {
-                _ = write!(html, " data-{name}=\"{number}\"");
+        if let Some([old, new]) = numbers {
+            if kind.is_on(Kind::Removed) && signs == Signs::One {
+                _ = write!(html, " data-old=\"{old}\"");
+            }
+            if kind.is_on(Kind::Added) {
+                _ = write!(html, " data-new=\"{new}\"");
             }
         }
         html.push('>');
@@ -142,6 +144,8 @@ fn changed_words(lines: &[&str]) -> Vec<Vec<Range<usize>>> {
             }
         }
     }
-    changed.iter_mut().for_each(|ranges| ranges.retain(|range| !range.is_empty()));
+    for ranges in &mut changed {
+        ranges.retain(|range| !range.is_empty());
+    }
     changed
 }

@@ -19,33 +19,31 @@ const MOST_LINES: usize = 120;
 pub fn element(diff: &str, first_line: u32) -> Element {
     let mut line = first_line;
     let (mut entries, mut files) = (Vec::new(), Vec::<Node>::new());
-    for File { header, hunks } in read::files(diff) {
-        let (start, mut file) = (line, Element::new("div").with("class", "patch"));
-        if !header.is_empty() {
-            line += header.lines().count() as u32;
-            let (named, id) =
-                (Header::read(header), format!("file-{first_line}-{}", entries.len()));
-            let link = Element::new("a").with("href", format!("#{id}")).saying(named.title());
-            entries.push(Element::new("li").holding(summary(link, &named, &hunks)).into());
-            let path = Element::new("b").saying(named.title());
-            let mut heading = summary(path, &named, &hunks);
-            heading.extend(named.notes.iter().map(|note| span("note").saying(*note).into()));
-            let heading = Element::new("div").with("class", "heading").holding(heading);
-            file.push(heading.with("data-typed", header.to_owned()).on([start, line - 1]).into());
-            file = file.with("id", id).with("data-file", named.path().to_owned());
+    for File { header: typed, hunks } in read::files(diff) {
+        let start = line;
+        let mut file = Element::new("div").with("class", "patch");
+        let mut language = None;
+        if !typed.is_empty() {
+            line += typed.lines().count() as u32;
+            let header = Header::read(typed);
+            let id = format!("file-{first_line}-{}", entries.len());
+            let link = Element::new("a").with("href", format!("#{id}")).saying(header.title());
+            entries.push(Element::new("li").holding(summary(link, &header, &hunks)).into());
+            let heading = heading(&header, &hunks).with("data-typed", typed.to_owned());
+            file.push(heading.on([start, line - 1]).into());
+            file.set("id", id);
+            file.set("data-file", header.path().to_owned());
+            language = Some(language_of(header.path()).to_owned());
         }
-        let last_number = |hunk: &Hunk| {
-            Some(u64::from(*hunk.start?.iter().max()?) + hunk.text.lines().count() as u64)
-        };
         if let Some(largest) = hunks.iter().filter_map(last_number).max() {
-            file = file.with("data-digits", largest.to_string().len().to_string());
+            file.set("data-digits", largest.to_string().len().to_string());
         }
-        let language = file.attribute("data-file").map(|path| language_of(path).to_owned());
         for hunk in &hunks {
-            for pre in pieces(hunk, &mut line) {
-                file.push(
-                    language.iter().cloned().fold(pre, |pre, it| pre.with("data-lang", it)).into(),
-                );
+            for mut pre in pieces(hunk, &mut line) {
+                if let Some(language) = &language {
+                    pre.set("data-lang", language.clone());
+                }
+                file.push(pre.into());
             }
         }
         files.push(file.on([start, line - 1]).into());
@@ -64,10 +62,13 @@ pub fn with_plain_line_ends(message: &str) -> String {
     let plain: HashSet<&str> = message.split('\n').filter(ends_plainly).collect();
     let line = |typed: &str| {
         let text = typed.trim_end_matches('\r');
-        let twin = |from, to: &str| Some([to, text.strip_prefix(from)?].concat());
-        let is_change =
-            twin('+', "-").or_else(|| twin('-', "+")).is_some_and(|it| plain.contains(&*it));
-        if is_change { typed } else { text }.replace('\r', "⟦U+000D⟧")
+        let twin = match text.split_at_checked(1) {
+            Some(("+", rest)) => ["-", rest].concat(),
+            Some(("-", rest)) => ["+", rest].concat(),
+            _ => String::new(),
+        };
+        let shown = if plain.contains(twin.as_str()) { typed } else { text };
+        shown.replace('\r', "⟦U+000D⟧")
     };
     Vec::from_iter(message.split('\n').map(line)).join("\n")
 }
@@ -80,21 +81,31 @@ pub fn language_of(path: &str) -> &str {
     known.unwrap_or(name).rsplit('.').next().unwrap_or_default()
 }
 
-fn span(class: &'static str) -> Element {
-    Element::new("span").with("class", class)
+/// No line of the hunk has a higher one.
+fn last_number(hunk: &Hunk) -> Option<u64> {
+    let [old, new] = hunk.start?;
+    Some(u64::from(old.max(new)) + hunk.text.lines().count() as u64)
+}
+
+fn heading(header: &Header, hunks: &[Hunk]) -> Element {
+    let mut parts = summary(Element::new("b").saying(header.title()), header, hunks);
+    for &note in &header.notes {
+        parts.push(Element::span("note").saying(note).into());
+    }
+    Element::new("div").with("class", "heading").holding(parts)
 }
 
 fn summary(name: Element, header: &Header, hunks: &[Hunk]) -> Vec<Node> {
     let mut nodes = vec![name.into()];
     for &word in &header.states {
-        nodes.push(span("state").with("data-word", word).saying(word).into());
+        nodes.push(Element::span("state").with("data-word", word).saying(word).into());
     }
     for (class, kind, sign) in [("added", Kind::Added, '+'), ("removed", Kind::Removed, '−')] {
         let kinds =
             hunks.iter().flat_map(|hunk| hunk.text.lines().map(|it| Kind::of(it, hunk.signs())));
         let count = kinds.filter(|it| *it == kind).count();
         if count > 0 {
-            nodes.push(span(class).saying(format!("{sign}{count}")).into());
+            nodes.push(Element::span(class).saying(format!("{sign}{count}")).into());
         }
     }
     nodes
@@ -118,9 +129,11 @@ fn pieces(hunk: &Hunk, line: &mut u32) -> Vec<Element> {
         let last = *line + piece.len() as u32 - 1;
         pieces.push(pre.on([*line, last]).saying(piece.concat()));
         *line = last + 1;
-        numbers = numbers.map(|start| {
-            piece.iter().fold(start, |at, line| Kind::of(line, hunk.signs()).after(at))
-        });
+        if let Some(numbers) = &mut numbers {
+            for line in piece {
+                *numbers = Kind::of(line, hunk.signs()).after(*numbers);
+            }
+        }
     }
     pieces
 }

@@ -1,6 +1,8 @@
 //! Cuts a diff into files and hunks. Models often get a hunk's line counts wrong, so those only
 //! settle what the lines themselves leave open.
 
+use askback_renderer_common::scan::first_line;
+
 use super::lines::{Kind, Signs};
 
 /// What git writes between `diff --git` and the first hunk.
@@ -70,7 +72,8 @@ pub fn length(text: &str) -> Option<usize> {
         let is_whole = rest[header..].starts_with("@@")
             || rest.starts_with("diff --git ") && rest[..header].lines().nth(1).is_some();
         if header == 0 || !is_whole {
-            return Some(text.len() - rest.len()).filter(|&length| length > 0);
+            let length = text.len() - rest.len();
+            return if length > 0 { Some(length) } else { None };
         }
         let is_binary = rest[..header].ends_with("GIT binary patch\n");
         rest = &rest[header..];
@@ -81,10 +84,6 @@ pub fn length(text: &str) -> Option<usize> {
             rest = rest.split_once("\n\n").map_or("", |(_, after)| after);
         }
     }
-}
-
-fn first_line(text: &str) -> &str {
-    text.split_inclusive('\n').next().unwrap_or_default()
 }
 
 /// Zero if `text` starts with no header.

@@ -14,7 +14,7 @@ const BUNDLE: usize = 32;
 
 impl Writer {
     pub(super) fn is_heavy(&self, nodes: &[Node]) -> bool {
-        self.is_huge && tree::weight(nodes) > 4 * CHUNK_WEIGHT
+        self.is_huge && tree::is_heavier(nodes, 4 * CHUNK_WEIGHT)
     }
 
     /// A chunk can't stand between a list and its items, or a table and its rows, so each chunk gets
@@ -33,19 +33,13 @@ impl Writer {
             cell.remove("rowspan");
         }
         let rows = parts.iter().filter_map(Node::element).filter(|part| part.name == "tr");
-        if rows
-            .map(|row| row.children.len())
-            .max()
-            .is_some_and(|columns| columns <= MAX_EVEN_COLUMNS)
-        {
-            whole = whole.with("class", "even");
+        let columns = rows.map(|row| row.children.len()).max();
+        if columns.is_some_and(|columns| columns <= MAX_EVEN_COLUMNS) {
+            whole.set("class", "even");
         }
-        self.chunks(parts, |group| {
-            vec![
-                Element { attributes: whole.attributes.clone(), ..Element::new(whole.name) }
-                    .holding(group)
-                    .into(),
-            ]
+        self.chunks(parts, |children| {
+            let (attributes, typed) = (whole.attributes.clone(), whole.typed.clone());
+            vec![Element { attributes, typed, children, ..Element::new(whole.name) }.into()]
         });
     }
 
@@ -82,10 +76,6 @@ impl Writer {
             self.nodes(chunks);
         }
         self.is_huge = true;
-        // ammonia's tree of a whole huge message would not fit in the sandbox.
-        if self.depth == 0 {
-            self.sanitize();
-        }
     }
 }
 

@@ -1,51 +1,57 @@
-//! Writes the tree as HTML, and has ammonia check it.
+//! Writes the tree as HTML.
+//!
+//! Names of tags and attributes are this crate's own constants, and all text and values are escaped.
+//! Wherever the message itself has a tag, ammonia also parses and checks the block around it.
 
+mod attributes;
 mod chunks;
 mod sanitize;
 mod slots;
 
-use std::fmt::Write;
-
 use askback_renderer_common::document::{Document, Reader};
 use askback_renderer_common::invisible::{MARK_END, MARK_START};
+use askback_renderer_common::scan;
 use askback_renderer_common::verbatim::{self, HUGE_WEIGHT};
 
 use self::slots::Slots;
+use crate::tag;
 use crate::tree::{self, Element, Node};
+
+/// How much HTML may wait to go into the document, so that a huge message is not held twice.
+const BUFFER_BYTES: usize = 8 << 10;
 
 pub fn write(nodes: Vec<Node>, reader: Reader) -> Document {
     let mut writer = Writer {
-        sanitizer: sanitize::sanitizer(),
         reader,
         document: Document::default(),
-        unchecked: String::new(),
+        html: String::new(),
         slots: Slots::default(),
-        depth: 0,
-        is_huge: tree::weight(&nodes) > HUGE_WEIGHT,
+        is_huge: tree::is_heavier(&nodes, HUGE_WEIGHT),
+        is_in_block: false,
         is_in_code: false,
     };
     writer.nodes(nodes);
-    writer.sanitize();
+    writer.flush();
     writer.document
 }
 
 struct Writer {
-    sanitizer: ammonia::Builder<'static>,
     reader: Reader,
     document: Document,
-    unchecked: String,
+    /// What is not in the document yet. It has a placeholder for each slot.
+    html: String,
     slots: Slots,
-    depth: usize,
     /// Whether heavy nodes still need cutting here. Inside a chunk they don't.
     is_huge: bool,
+    /// Inside something that ammonia gets either whole or not at all.
+    is_in_block: bool,
     is_in_code: bool,
 }
 
 impl Writer {
-    fn sanitize(&mut self) {
-        let clean = self.sanitizer.clean(&self.unchecked).to_string();
-        self.slots.fill(&clean, &mut self.document);
-        self.unchecked.clear();
+    fn flush(&mut self) {
+        self.slots.fill(&sanitize::respell(&self.html), &mut self.document);
+        self.html.clear();
     }
 
     fn nodes(&mut self, nodes: Vec<Node>) {
@@ -70,56 +76,83 @@ impl Writer {
     }
 
     fn element(&mut self, element: Element) {
-        let element = with_page_attributes(element);
-        let ends_line = element.is_block() && !matches!(element.name, "td" | "th");
-        self.unchecked.extend(["<", element.name]);
-        for (name, value) in &element.attributes {
-            let value = value.replace('&', "&amp;").replace('"', "&quot;");
-            self.unchecked.extend([" ", name, "=\"", &value, "\""]);
+        if self.is_in_block || is_container(&element) {
+            return self.write_element(element);
         }
-        let is_for_page = self.reader == Reader::Page;
-        if is_for_page && ends_line {
-            _ = match element.lines {
-                [0, _] => Ok(()),
-                [first, last] if last > first => {
-                    write!(self.unchecked, " data-lines=\"{first}-{last}\"")
-                }
-                [only, _] => write!(self.unchecked, " data-lines=\"{only}\""),
-            };
+        let needs_check = sanitize::is_needed(&element);
+        let start = self.html.len();
+        self.is_in_block = true;
+        self.write_element(element);
+        self.is_in_block = false;
+        if needs_check {
+            let clean = sanitize::clean(&self.html[start..]);
+            self.html.replace_range(start.., &clean);
         }
-        self.unchecked.push('>');
-        self.depth += 1;
-        let was_in_code = self.is_in_code;
-        self.is_in_code |= element.is_verbatim();
-        match element.name {
-            "pre" => self.slots.code(&element, is_for_page, &mut self.unchecked),
-            _ if element.is_formula() => self.slots.formula(&element, &mut self.unchecked),
-            "ol" | "ul" => element.children.into_iter().for_each(|item| self.node(item)),
-            name if crate::tag::holds_only_table_parts(name) => {
-                element.children.into_iter().for_each(|part| self.node(part));
-            }
-            _ => self.nodes(element.children),
-        }
-        self.depth -= 1;
-        self.is_in_code = was_in_code;
-        if !matches!(element.name, "hr" | "img" | "input" | "wbr") {
-            self.unchecked.extend(["</", element.name, ">"]);
-        }
-        if ends_line {
-            self.unchecked.push('\n');
+        if self.html.len() > BUFFER_BYTES {
+            self.flush();
         }
     }
 
-    fn text(&mut self, text: &str) {
+    fn write_element(&mut self, mut element: Element) {
+        let ends_line = element.is_line();
+        let is_for_page = self.reader == Reader::Page;
+        self.html.push('<');
+        self.html.push_str(element.name);
+        attributes::write(&mut element, &mut self.html);
+        if is_for_page && ends_line {
+            attributes::write_lines(element.lines, &mut self.html);
+        }
+        self.html.push('>');
+        let was_in_code = self.is_in_code;
+        self.is_in_code |= element.is_verbatim();
+        match element.name {
+            "pre" => self.slots.code(&element, is_for_page, &mut self.html),
+            _ if element.is_formula() => self.slots.formula(&element, &mut self.html),
+            "table" => self.table_parts(element.children),
+            // No chunk can stand directly inside these.
+            name if matches!(name, "ol" | "ul") || tag::holds_only_table_parts(name) => {
+                for child in element.children {
+                    self.node(child);
+                }
+            }
+            _ => self.nodes(element.children),
+        }
+        self.is_in_code = was_in_code;
+        if !matches!(element.name, "hr" | "img" | "input" | "wbr") {
+            self.html.push_str("</");
+            self.html.push_str(element.name);
+            self.html.push('>');
+        }
+        if ends_line {
+            self.html.push('\n');
+        }
+    }
+
+    /// Bare rows get the `tbody` that a browser would give them.
+    fn table_parts(&mut self, parts: Vec<Node>) {
+        let mut is_in_body = false;
+        for part in parts {
+            let is_row = part.element().is_some_and(|part| part.name == "tr");
+            if part.is_block() && is_row != is_in_body {
+                self.html.push_str(if is_row { "<tbody>" } else { "</tbody>" });
+                is_in_body = is_row;
+            }
+            self.node(part);
+        }
+        if is_in_body {
+            self.html.push_str("</tbody>");
+        }
+    }
+
+    fn text(&mut self, mut text: &str) {
         let escape = if self.is_in_code { verbatim::in_order } else { verbatim::escape };
-        for piece in text.split_inclusive('\n').flat_map(|line| line.split_inclusive(MARK_END)) {
-            let html = &mut self.unchecked;
-            if let Some(line) = piece.strip_suffix('\n') {
-                escape(line, html);
+        let html = &mut self.html;
+        while let Some((at, stop)) = scan::find_char(text, ['\n', MARK_END]) {
+            let (piece, rest) = text.split_at(at + stop.len_utf8());
+            if stop == '\n' {
+                escape(&piece[..at], html);
                 html.push_str("<br>\n");
-            } else if let Some(start) =
-                piece.rfind(MARK_START).filter(|_| piece.ends_with(MARK_END))
-            {
+            } else if let Some(start) = piece.rfind(MARK_START) {
                 escape(&piece[..start], html);
                 html.push_str("<span class=\"invisible\">");
                 verbatim::escape(&piece[start..], html);
@@ -127,52 +160,54 @@ impl Writer {
             } else {
                 escape(piece, html);
             }
+            text = rest;
         }
+        escape(text, html);
     }
 }
 
-fn with_page_attributes(mut element: Element) -> Element {
-    match element.name {
-        "a" => {
-            match element.attribute("href").filter(|href| !href.starts_with('#')).map(str::to_owned)
-            {
-                Some(href) => element
-                    .with("title", href)
-                    .with("target", "_blank")
-                    .with("rel", "noopener noreferrer"),
-                None => element,
-            }
-        }
-        // Folded text could be approved unread.
-        "details" => element.with("open", ""),
-        // A wide table scrolls, and the keyboard must be able to do that.
-        "table" if !element.is("even") => element.with("tabindex", "0"),
-        "ol" => {
-            let is_wide =
-                |item: &Element| item.attribute("value").is_some_and(|value| value.len() > 2);
-            if element.children.iter().filter_map(Node::element).any(is_wide) {
-                element = element.with("class", "wide");
-            }
-            let start = leave_counting_to_the_browser(&mut element.children);
-            if start == 1 { element } else { element.with("start", start.to_string()) }
-        }
-        _ => element,
-    }
+/// Whether a parser reads each child of `element` as it would read that child alone.
+fn is_container(element: &Element) -> bool {
+    matches!(element.name, "blockquote" | "div" | "li" | "ol" | "ul") && element.typed.is_none()
 }
 
-/// Takes the number off each item that follows on from the last, and returns the first number.
-fn leave_counting_to_the_browser(items: &mut [Node]) -> u64 {
-    let number = |item: &Element| item.attribute("value").and_then(|value| value.parse().ok());
-    let start = items.first().and_then(Node::element).and_then(number).unwrap_or(1);
-    let mut expected = start;
-    for item in items {
-        if let Node::Element(item) = item {
-            let typed = number(item).unwrap_or(expected);
-            if typed == expected {
-                item.attributes.clear();
-            }
-            expected = typed + 1;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As if the message had spelled each of them in HTML.
+    fn as_typed(nodes: &mut [Node]) {
+        for element in nodes.iter_mut().filter_map(Node::element_mut) {
+            element.typed.get_or_insert_default();
+            as_typed(&mut element.children);
         }
     }
-    start
+
+    /// The HTML, cut at each tag. ammonia puts a checkbox's attributes in no fixed order.
+    fn parts(nodes: Vec<Node>) -> Vec<String> {
+        let html = write(nodes, Reader::Page).html;
+        let in_order = |part: &str| {
+            let mut words = Vec::from_iter(part.split(' '));
+            if part.starts_with("input ") {
+                words.sort_unstable();
+            }
+            words.join(" ")
+        };
+        html.split(['<', '>']).map(in_order).collect()
+    }
+
+    #[test]
+    fn ammonia_would_change_nothing_in_what_it_is_spared() {
+        let small = "# a&nbsp;&#13;b\n\n> [!TIP]\n> *c* ~~d~~ `<e>` $f<g$ \u{202E}[^h]\n\n[^h]: i\n\n---\n\n\
+                     - [x] שלום .env\n\n100. j\n102. k\n\n|l|m n|\n|:-|-|\n|o|p|\n\n\
+                     [q[^h] <http://r>](https://s.example/?t&u \"v\") ![\"<w>](data:image/png,\") \
+                     ![x](https://y.example) [z](javascript:a())\n\n```my file.py\na\n```\n\n\
+                     --- a/b\n+++ b/b\n@@@ -1 -1 +1 @@@\n+ c\n\n--- a/d\n+++ b/d\n@@ -1 +1 @@\n-e\n\n";
+        let huge = small.repeat(200) + "|a|\n|-|\n" + &"|b|\n".repeat(2000);
+        for message in [small, &huge, include_str!("../../../docs/rendering.md")] {
+            let mut typed = crate::laid_out(message);
+            as_typed(&mut typed);
+            assert_eq!(parts(crate::laid_out(message)), parts(typed));
+        }
+    }
 }

@@ -2,7 +2,7 @@
 //! the rest, and that is where the blocks that later guests patch get their places.
 
 use askback_renderer_common::document::{Block, Document, Kind};
-use askback_renderer_common::{token, verbatim};
+use askback_renderer_common::{scan, token, verbatim};
 
 use crate::diff::lines::Signs;
 use crate::tree::{self, Element};
@@ -24,76 +24,82 @@ struct Slot {
 
 impl Slots {
     /// The `code` elements of a `pre`.
-    pub fn code(&mut self, pre: &Element, numbers_blocks: bool, unchecked: &mut String) {
-        let typed = tree::text(&pre.children);
-        let (text, colours) = terminal::split(&typed).unwrap_or((typed, Vec::new()));
+    pub fn code(&mut self, pre: &Element, numbers_blocks: bool, outer: &mut String) {
+        let (text, colours) = terminal::split(tree::text(&pre.children).into_owned());
         let language = pre.attribute("data-lang").map(str::to_ascii_lowercase);
         let is_diagram = language.as_deref() == Some("mermaid") && !pre.is("hunk");
         if is_diagram {
-            *unchecked += "<span class=\"diagram\">";
+            *outer += "<span class=\"diagram\">";
             let block = Some((Kind::Diagram, text.clone()));
-            self.add(Slot { html: String::new(), block }, unchecked);
-            *unchecked += "</span>";
+            self.add(Slot { html: String::new(), block }, outer);
+            *outer += "</span>";
         }
-        let mut html = String::new();
-        let source = if verbatim::is_huge(&text) && !pre.is("hunk") {
+        if verbatim::is_huge(&text) && !pre.is("hunk") {
+            let mut html = String::new();
             verbatim::elements(&text, &mut html);
-            return self.add(Slot { html, block: None }, unchecked);
-        } else if pre.is("hunk") {
-            let number = |name| pre.attribute(name)?.parse().ok();
-            let signs =
-                if pre.attribute("data-conflict").is_some() { Signs::Two } else { Signs::One };
-            let numbers = number("data-old").zip(number("data-new")).map(Into::into);
-            html = diff::lines::html(&text, signs, numbers);
-            diff::lines::code(&text)
+            return self.add(Slot { html, block: None }, outer);
+        }
+        let (html, source) = if pre.is("hunk") {
+            (hunk(pre, &text), diff::lines::code(&text))
         } else {
+            let mut html = String::with_capacity(text.len());
             verbatim::code(&text, &mut html);
-            if pre.is("drawing") {
-                html = with_wide_cells(&html);
-            }
-            text
+            (if pre.is("drawing") { with_wide_cells(&html) } else { html }, text)
         };
-        let slot = match (token::paint(&html, &colours), language) {
-            (None, Some(language)) if !is_diagram => {
+        let painted = if colours.is_empty() { None } else { token::paint(&html, &colours) };
+        let slot = match (painted, language) {
+            (None, Some(mut language)) if !is_diagram => {
+                if let Some(guess) = pre.attribute("data-guess") {
+                    language.extend([" ", &guess.to_ascii_lowercase()]);
+                }
                 Slot { html, block: Some((Kind::Code { language }, source)) }
             }
             (painted, _) => Slot { html: painted.unwrap_or(html), block: None },
         };
         match slot.block {
             Some(_) if numbers_blocks => {
-                *unchecked += &format!("<code data-block=\"{}\">", self.blocks)
+                *outer += &format!("<code data-block=\"{}\">", self.blocks)
             }
-            _ => *unchecked += "<code>",
+            _ => *outer += "<code>",
         }
-        self.add(slot, unchecked);
-        *unchecked += "</code>";
+        self.add(slot, outer);
+        *outer += "</code>";
     }
 
-    pub fn formula(&mut self, element: &Element, unchecked: &mut String) {
+    pub fn formula(&mut self, element: &Element, outer: &mut String) {
         let typed = element.attribute("data-typed").unwrap_or_default();
         let mut html = String::new();
         verbatim::code(typed, &mut html);
         let kind = Kind::Formula { is_display: !element.is("maths") };
-        self.add(Slot { html, block: Some((kind, formula::tex(typed).to_owned())) }, unchecked);
+        self.add(Slot { html, block: Some((kind, formula::tex(typed).to_owned())) }, outer);
     }
 
-    fn add(&mut self, slot: Slot, unchecked: &mut String) {
+    fn add(&mut self, slot: Slot, outer: &mut String) {
         self.blocks += usize::from(slot.block.is_some());
         self.waiting.push(slot);
-        unchecked.push(PLACEHOLDER);
+        outer.push(PLACEHOLDER);
     }
 
-    /// Appends `clean` to the document, with each waiting slot in its place.
-    pub fn fill(&mut self, clean: &str, document: &mut Document) {
-        let mut slots = self.waiting.drain(..);
-        for between in clean.split(PLACEHOLDER) {
-            document.html += between;
-            let Some(Slot { html, block }) = slots.next() else { continue };
+    /// Appends `outer` to the document, with each waiting slot in its place.
+    pub fn fill(&mut self, mut outer: &str, document: &mut Document) {
+        for Slot { html, block } in self.waiting.drain(..) {
+            let Some((at, _)) = scan::find_char(outer, [PLACEHOLDER]) else { break };
+            document.html += &outer[..at];
+            outer = &outer[at + PLACEHOLDER.len_utf8()..];
             let content = document.html.len()..document.html.len() + html.len();
-            document.blocks.extend(block.map(|(kind, source)| Block { kind, source, content }));
+            if let Some((kind, source)) = block {
+                document.blocks.push(Block { kind, source, content });
+            }
             document.html += &html;
         }
+        document.html += outer;
     }
+}
+
+fn hunk(pre: &Element, text: &str) -> String {
+    let number = |name| pre.attribute(name)?.parse().ok();
+    let signs = if pre.attribute("data-conflict").is_some() { Signs::Two } else { Signs::One };
+    diff::lines::html(text, signs, number("data-old").zip(number("data-new")).map(Into::into))
 }
 
 /// In a terminal a Chinese character takes two cells exactly, and in a browser it has to be spaced to.

@@ -31,7 +31,7 @@ pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
         let is_in_item = block.name == "li" || is_in_item && block.name == "p";
         let is_fixed = is_in_item || matches!(block.name, "thead" | "tbody" | "tfoot" | "tr");
         if own != around && !is_fixed {
-            block.attributes.push(("dir", own.name().into()));
+            block.set("dir", own.name());
         }
         apply(&mut block.children, if is_fixed { around } else { own }, is_in_item);
         if own == Direction::RightToLeft {
@@ -45,29 +45,44 @@ pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
 
 /// By the first letter outside code, unless far more letters run the other way.
 fn direction(block: &Element) -> Option<Direction> {
-    let (mut first, mut counts) = (None, [0, 0]);
-    count_letters(&block.children, &mut first, &mut counts);
-    let [left, right] = counts;
+    let mut letters = Letters::default();
+    letters.count(&block.children);
+    let Letters { first, from_left, from_right } = letters;
     // The first word of a list or a table says little of the rest.
     let margin = if block.children.iter().any(Node::is_block) { 1 } else { 2 };
-    let is_from_right = if first? { left <= 4 * right } else { right > margin * left };
+    let is_from_right = match first? {
+        Direction::RightToLeft => from_left <= 4 * from_right,
+        Direction::LeftToRight => from_right > margin * from_left,
+    };
     Some(if is_from_right { Direction::RightToLeft } else { Direction::LeftToRight })
 }
 
-fn count_letters(nodes: &[Node], first: &mut Option<bool>, counts: &mut [usize; 2]) {
-    for node in nodes {
-        match node {
-            Node::Text(text) => {
-                for is_from_right in
-                    text.chars().filter(|c| c.is_alphabetic()).map(is_right_to_left)
-                {
-                    first.get_or_insert(is_from_right);
-                    counts[usize::from(is_from_right)] += 1;
-                }
+#[derive(Default)]
+struct Letters {
+    first: Option<Direction>,
+    from_left: usize,
+    from_right: usize,
+}
+
+impl Letters {
+    fn count(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            match node {
+                Node::Text(text) => text.chars().for_each(|character| self.add(character)),
+                Node::Element(element)
+                    if element.is_verbatim() || element.is("title") || element.is("target") => {}
+                Node::Element(element) => self.count(&element.children),
             }
-            Node::Element(element)
-                if element.is_verbatim() || element.is("title") || element.is("target") => {}
-            Node::Element(element) => count_letters(&element.children, first, counts),
+        }
+    }
+
+    fn add(&mut self, character: char) {
+        if is_right_to_left(character) {
+            self.first.get_or_insert(Direction::RightToLeft);
+            self.from_right += 1;
+        } else if character.is_alphabetic() {
+            self.first.get_or_insert(Direction::LeftToRight);
+            self.from_left += 1;
         }
     }
 }

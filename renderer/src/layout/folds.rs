@@ -1,5 +1,6 @@
 //! Puts a mark in place of each long run of nothing: breaks, spaces, rules, and empty blocks.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use askback_renderer_common::blank::{self, Fold, MOST_LINES, MOST_WIDTH, Size, is_blank};
@@ -23,9 +24,10 @@ impl Room {
 pub fn apply(nodes: &mut Vec<Node>, parent: &'static str) {
     // Taking a cell out would move the others to the wrong column.
     if parent != "tr" && nodes.iter().any(may_be_folded) {
-        let mut folder =
-            Folder { parent: Element::new(parent), run: Vec::new(), room: Room::default() };
-        mem::take(nodes).into_iter().for_each(|node| folder.node(node));
+        let mut folder = Folder::new(parent);
+        for node in mem::take(nodes) {
+            folder.node(node);
+        }
         folder.end_run();
         *nodes = folder.parent.children;
     }
@@ -39,15 +41,19 @@ pub fn apply(nodes: &mut Vec<Node>, parent: &'static str) {
 
 /// The size of the run that `element` stands for, if it is a mark.
 pub fn size(element: &Element) -> Option<Size> {
-    [Size::Lines, Size::Spaces]
-        .into_iter()
-        .find_map(|size| element.attribute(size(0).attribute().0)?.parse().ok().map(size))
+    for size in [Size::Lines, Size::Spaces] {
+        let (name, _) = size(0).attribute();
+        if let Some(count) = element.attribute(name) {
+            return count.parse().ok().map(size);
+        }
+    }
+    None
 }
 
 fn may_be_folded(node: &Node) -> bool {
     match node {
         Node::Text(text) => !blank::folds(text).is_empty(),
-        element => room(element).is_some(),
+        Node::Element(element) => element_room(element).is_some() || empty_fence(element).is_some(),
     }
 }
 
@@ -58,18 +64,43 @@ fn room(node: &Node) -> Option<Room> {
             Some(Room { lines: text.matches('\n').count(), width: text.chars().count() })
         }
         Node::Text(_) => None,
-        Node::Element(element) => {
-            let has_label = ["value", "data-lang"].iter().any(|it| element.attribute(it).is_some());
-            if has_label || matches!(element.name, "img" | "input") || size(element).is_some() {
-                return None;
-            }
-            let mut inside = element.children.iter().map(room);
-            let Room { lines, width } =
-                inside.try_fold(Room::default(), |sum, it| Some(sum.plus(it?)))?;
-            let is_line = element.is_block() && !matches!(element.name, "td" | "th");
-            Some(Room { lines: lines.max(is_line.into()), width })
-        }
+        Node::Element(element) => element_room(element),
     }
+}
+
+fn element_room(element: &Element) -> Option<Room> {
+    let room =
+        if is_empty_task(element) { Room { lines: 1, width: 0 } } else { content_room(element)? };
+    let has_label = element.attribute("value").or(element.attribute("data-lang")).is_some();
+    let shows_itself =
+        has_label || matches!(element.name, "img" | "input") || size(element).is_some();
+    if shows_itself { None } else { Some(room) }
+}
+
+fn content_room(element: &Element) -> Option<Room> {
+    let mut sum = Room::default();
+    for child in &element.children {
+        sum = sum.plus(room(child)?);
+    }
+    Some(Room { lines: sum.lines.max(element.is_line().into()), ..sum })
+}
+
+/// A checkbox says nothing without its words. In a loose list it has a paragraph around it.
+fn is_empty_task(item: &Element) -> bool {
+    if item.name != "li" {
+        return false;
+    }
+    let content = match &item.children[..] {
+        [Node::Element(paragraph)] if paragraph.name == "p" => &paragraph.children,
+        _ => &item.children,
+    };
+    let [Node::Element(first), rest @ ..] = &content[..] else { return false };
+    first.name == "input" && rest.iter().all(|node| room(node).is_some())
+}
+
+/// The language of a fence that has no code, and its room.
+fn empty_fence(element: &Element) -> Option<(&str, Room)> {
+    Some((element.attribute("data-lang")?, content_room(element)?))
 }
 
 struct Folder {
@@ -77,11 +108,24 @@ struct Folder {
     /// The blank nodes since the last that showed anything.
     run: Vec<Node>,
     room: Room,
+    /// Those of the empty fences so far. A language is a word, so each is shown once.
+    languages: BTreeSet<String>,
 }
 
 impl Folder {
+    fn new(parent: &'static str) -> Folder {
+        let parent = Element::new(parent);
+        Folder { parent, run: Vec::new(), room: Room::default(), languages: BTreeSet::new() }
+    }
+
     fn node(&mut self, node: Node) {
-        match (room(&node), node) {
+        let mut room = room(&node);
+        if let Some((language, fence_room)) = node.element().and_then(empty_fence)
+            && !self.languages.insert(language.to_owned())
+        {
+            room = Some(fence_room);
+        }
+        match (room, node) {
             (Some(room), node) => {
                 self.room = self.room.plus(room);
                 self.run.push(node);
@@ -119,20 +163,21 @@ impl Folder {
         } else if width > MOST_WIDTH {
             self.mark(Size::Spaces(width));
         } else {
-            run.into_iter().for_each(|node| self.parent.push(node));
+            for node in run {
+                self.parent.push(node);
+            }
         }
     }
 
     fn mark(&mut self, size: Size) {
         let (name, count) = size.attribute();
-        let holders: &[_] = match self.parent.name {
-            "ul" | "ol" => &["li"],
-            "table" | "thead" | "tbody" | "tfoot" => &["td", "tr"],
-            _ => &[],
-        };
+        let wrap = |name, inner: Element| Element::new(name).holding(vec![inner.into()]);
         let mark = Element::new("span").with(name, count.to_string());
-        let held =
-            holders.iter().fold(mark, |held, name| Element::new(name).holding(vec![held.into()]));
-        self.parent.push(held.into());
+        let mark = match self.parent.name {
+            "ul" | "ol" => wrap("li", mark),
+            "table" | "thead" | "tbody" | "tfoot" => wrap("tr", wrap("td", mark)),
+            _ => mark,
+        };
+        self.parent.push(mark.into());
     }
 }

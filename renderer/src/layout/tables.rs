@@ -31,8 +31,9 @@ fn fit(cell: &mut Element) {
         return;
     }
     let width: usize = text.chars().map(|c| if c >= '\u{2E80}' { 2 } else { 1 }).sum();
-    cell.attributes.push(("class", if width > SHORT_CELL { "long" } else { "brief" }.into()));
-    if text.split_whitespace().any(|word| word.len() > LONG_WORD) {
+    let has_long_word = text.split_whitespace().any(|word| word.len() > LONG_WORD);
+    cell.set("class", if width > SHORT_CELL { "long" } else { "brief" });
+    if has_long_word {
         allow_breaks(cell);
     }
 }
@@ -107,7 +108,7 @@ fn separate(rows: &mut [Node]) {
             for (name, span) in [("colspan", width), ("rowspan", height)] {
                 cell.remove(name);
                 if span > 1 {
-                    cell.attributes.push((name, span.to_string().into()));
+                    cell.set(name, span.to_string());
                 }
             }
         }

@@ -18,7 +18,7 @@ pub struct Builder {
 struct Open {
     element: Element,
     /// Where an `a` or an `img` leads.
-    target: Option<Target>,
+    target: Option<Box<Target>>,
 }
 
 impl Builder {
@@ -53,8 +53,14 @@ impl Builder {
         self.current().push(node.into());
     }
 
+    pub fn add_all(&mut self, nodes: Vec<Node>) {
+        for node in nodes {
+            self.add(node);
+        }
+    }
+
     pub fn open(&mut self, element: Element, target: Option<Target>) {
-        self.open.push(Open { element: element.on(self.lines), target });
+        self.open.push(Open { element: element.on(self.lines), target: target.map(Box::new) });
     }
 
     /// Ends the innermost element, and leaves it to the caller to add.
@@ -78,7 +84,7 @@ impl Builder {
             "img" => match target("src") {
                 Some(target) => {
                     let alt = value("alt").map(Node::Text).into_iter().collect();
-                    link::image(&target, alt).into_iter().for_each(|node| self.add(node));
+                    self.add_all(from_tag(link::image(target, alt)));
                 }
                 None => self.text(typed),
             },
@@ -133,8 +139,8 @@ impl Builder {
         let Some(Open { mut element, target }) = self.open.pop() else { return };
         element.trim_breaks();
         let nodes = match target {
-            Some(target) if element.name == "img" => link::image(&target, element.children),
-            Some(target) => link::link(&target, element.children),
+            Some(target) if element.name == "img" => link::image(*target, element.children),
+            Some(target) => link::link(*target, element.children),
             None if element.name == "p" && element.children.is_empty() => return,
             None => {
                 // A browser ends a paragraph at the first block in it.
@@ -144,7 +150,7 @@ impl Builder {
                 return self.add(element);
             }
         };
-        nodes.into_iter().for_each(|node| self.add(node));
+        self.add_all(if element.typed.is_some() { from_tag(nodes) } else { nodes });
     }
 
     fn abandon_tags_above(&mut self, depth: usize) {
@@ -178,6 +184,14 @@ fn element(tag: &Tag, typed: &str) -> Element {
         }
     }
     element
+}
+
+/// Marks what an `<a>` or an `<img>` became as the message's own HTML, so that ammonia checks it.
+fn from_tag(mut nodes: Vec<Node>) -> Vec<Node> {
+    for element in nodes.iter_mut().filter_map(Node::element_mut) {
+        element.typed.get_or_insert_default();
+    }
+    nodes
 }
 
 /// An empty `<b></b>` is being talked about, and text between the rows of a table would be moved.

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use askback_renderer_common::scan;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 pub struct Definitions<'a> {
@@ -14,19 +15,15 @@ pub struct Definitions<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    pub fn new(source: &'a str, parser: &Parser) -> Self {
-        let definitions = parser.reference_definitions();
+    /// With them comes a parser for `source`. Finding the used ones takes a parse of its own.
+    pub fn with_parser(source: &'a str) -> (Self, Parser<'a>) {
+        let mut parser = Parser::new_ext(source, super::OPTIONS);
         let mut used = Vec::new();
-        if definitions.iter().next().is_some() {
-            for event in Parser::new_ext(source, super::OPTIONS) {
-                if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = event {
-                    used.extend(definitions.get(&id).map(|definition| definition.span.clone()));
-                }
-            }
+        if parser.reference_definitions().iter().next().is_some() {
+            used = used_by(parser);
+            parser = Parser::new_ext(source, super::OPTIONS);
         }
-        used.sort_by_key(|span| span.start);
-        used.dedup();
-        Definitions { source, used, seen: 0 }
+        (Definitions { source, used, seen: 0 }, parser)
     }
 
     /// The unused definitions between the last event and this one.
@@ -57,7 +54,7 @@ impl<'a> Definitions<'a> {
     }
 
     pub fn up_to(&self, end: usize) -> Option<(Range<usize>, String)> {
-        let mut start = self.seen + self.source.get(self.seen..end)?.find('[')?;
+        let mut start = self.seen + scan::find(self.source.get(self.seen..end)?, b"[")?;
         let gap = start..end;
         let mut text = String::new();
         let first = self.used.partition_point(|span| span.end <= start);
@@ -71,4 +68,18 @@ impl<'a> Definitions<'a> {
         // The marker of an alert has no event either.
         text.contains("]:").then(|| (gap, lines.join("\n")))
     }
+}
+
+fn used_by(mut parser: Parser) -> Vec<Range<usize>> {
+    let mut used = Vec::new();
+    while let Some(event) = parser.next() {
+        if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = event
+            && let Some(definition) = parser.reference_definitions().get(&id)
+        {
+            used.push(definition.span.clone());
+        }
+    }
+    used.sort_unstable_by_key(|span| span.start);
+    used.dedup();
+    used
 }

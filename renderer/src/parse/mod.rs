@@ -8,7 +8,8 @@ mod reader;
 
 use std::collections::HashMap;
 
-use pulldown_cmark::{Event, Options, Parser};
+use askback_renderer_common::scan;
+use pulldown_cmark::{Event, Options};
 
 use self::builder::Builder;
 use self::definitions::Definitions;
@@ -57,8 +58,7 @@ struct Document {
 
 impl Document {
     fn read(&mut self, source: &str, first_line: u32, part: Part) {
-        let parser = Parser::new_ext(source, OPTIONS);
-        let mut definitions = Definitions::new(source, &parser);
+        let (mut definitions, parser) = Definitions::with_parser(source);
         let mut events = parser.into_offset_iter();
         let mut reader = Reader::new(self, source, first_line, part);
         let (mut depth, mut block, mut depth_at_block) = (0, 0..0, 0);
@@ -86,11 +86,8 @@ impl Document {
             let builder = &mut reader.document.builder;
             if is_too_deep {
                 builder.rewind(depth_at_block);
-                builder.add(
-                    Element::new("pre")
-                        .on(lines)
-                        .saying(shield::restore_code(&source[block.clone()])),
-                );
+                let typed = shield::restore_code(&source[block.clone()]);
+                builder.add(Element::new("pre").on(lines).saying(typed));
             } else {
                 builder.text(&source[range]);
             }
@@ -145,9 +142,13 @@ impl Document {
 }
 
 fn breaks(text: &str) -> u32 {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
+    scan::count_newlines(text) as u32
 }
 
 fn nesting(event: &Event) -> i32 {
-    i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)))
+    match event {
+        Event::Start(_) => 1,
+        Event::End(_) => -1,
+        _ => 0,
+    }
 }

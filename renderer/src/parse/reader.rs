@@ -56,13 +56,13 @@ impl<'a> Reader<'a> {
             return false;
         };
         self.source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']')
-            && Target::new(dest_url, "").url().is_none()
+            && !Target::new(dest_url, "").can_be_opened()
     }
 
     pub fn event(&mut self, event: Event, range: Range<usize>) {
         let typed = &self.source[range.clone()];
         let continues = self.part == Part::Continuation && range.start == 0;
-        if matches!(event, Event::Start(_) | Event::InlineHtml(_) | Event::Rule) {
+        if has_own_lines(&event) {
             self.document.builder.lines = self.lines(&range);
         }
         let builder = &mut self.document.builder;
@@ -147,8 +147,7 @@ impl<'a> Reader<'a> {
             Tag::Item => Element::new("li"),
             Tag::FootnoteDefinition(label) => {
                 let id = self.document.footnote_id(&label);
-                let label =
-                    Element::new("span").with("class", "label").saying(format!("[{label}] "));
+                let label = Element::span("label").saying(format!("[{label}] "));
                 Element::new("div")
                     .with("class", "footnote")
                     .with("id", id)
@@ -169,7 +168,7 @@ impl<'a> Reader<'a> {
             Tag::Strikethrough => Element::new("del"),
             Tag::Link { link_type, dest_url, title, .. } => {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                let target = Target::new(&format!("{scheme}{dest_url}"), &title);
+                let target = Target::new(&[scheme, &dest_url].concat(), &title);
                 if keeps_brackets(typed) {
                     builder.text("<");
                 }
@@ -200,7 +199,7 @@ impl<'a> Reader<'a> {
             }
             TagEnd::CodeBlock => {
                 let nodes = code::block(builder.take(), self.fence.take().as_deref());
-                return nodes.into_iter().for_each(|node| builder.add(node));
+                return builder.add_all(nodes);
             }
             TagEnd::Paragraph if builder.depth() == 1 && builder.current().name == "p" => {
                 let start = self.source[..range.start].trim_end_matches(' ').len();
@@ -211,7 +210,7 @@ impl<'a> Reader<'a> {
                     && !tree::any(&builder.current().children, is_link)
                 {
                     let pre = Element::new("pre").on(builder.take().lines).saying(typed);
-                    return code::block(pre, None).into_iter().for_each(|node| builder.add(node));
+                    return builder.add_all(code::block(pre, None));
                 }
             }
             TagEnd::Table => self.columns.clear(),
@@ -219,10 +218,8 @@ impl<'a> Reader<'a> {
             TagEnd::TableCell => self.cells_end = range.end,
             TagEnd::TableRow => self.end_row(range),
             TagEnd::TableHead => {
-                for cell in &mut builder.current().children {
-                    if let Node::Element(cell) = cell {
-                        cell.name = if cell.children.is_empty() { "td" } else { "th" };
-                    }
+                for cell in builder.current().children.iter_mut().filter_map(Node::element_mut) {
+                    cell.name = if cell.children.is_empty() { "td" } else { "th" };
                 }
                 builder.close();
             }
@@ -235,21 +232,33 @@ impl<'a> Reader<'a> {
     fn end_row(&mut self, row: Range<usize>) {
         if self.columns.len() > MAX_PADDED_COLUMNS {
             let cells = &mut self.document.builder.current().children;
-            while cells
-                .pop_if(|cell| cell.element().is_some_and(|cell| cell.children.is_empty()))
-                .is_some()
-            {}
+            let is_empty = |cell: &Node| cell.element().is_some_and(|it| it.children.is_empty());
+            while cells.last().is_some_and(is_empty) {
+                cells.pop();
+            }
             cells.shrink_to_fit();
         }
         let excess = self.source.get(self.cells_end..row.end).unwrap_or_default();
         let mut previous = ' ';
-        let ends_cell =
-            |character| std::mem::replace(&mut previous, character) != '\\' && character == '|';
+        let ends_cell = |character| {
+            let is_escaped = previous == '\\';
+            previous = character;
+            character == '|' && !is_escaped
+        };
         for text in excess.split(ends_cell).filter(|text| !text.trim().is_empty()) {
             self.document.builder.open(Element::new("td"), None);
             self.document.continue_with(&shield::in_cell(text));
             self.document.builder.close();
         }
+    }
+}
+
+/// Whether `event` may start something that the page gives line numbers.
+fn has_own_lines(event: &Event) -> bool {
+    match event {
+        Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::TableCell) => false,
+        Event::Start(_) | Event::InlineHtml(_) | Event::Rule => true,
+        _ => false,
     }
 }
 

@@ -102,9 +102,10 @@ impl Context {
             _ => return false,
         };
         let inside = rest[2..rest.floor_char_boundary(REACH)].trim_start_matches(['\\', next]);
-        let Some(end) = inside.find(closing).filter(|_| !inside.starts_with('^')) else {
+        if inside.starts_with('^') {
             return false;
-        };
+        }
+        let Some(end) = inside.find(closing) else { return false };
         let words = inside[..end].trim_end_matches('\\');
         let is_pair = closing != next
             || words.starts_with(|c: char| !c.is_whitespace() && !"./".contains(c))
@@ -118,7 +119,11 @@ impl Context {
     fn completes_pair(&mut self, next: char, Place { before, .. }: &Place) -> bool {
         let near = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
         let follows_word = near.trim_end_matches(['\\', next]).ends_with(|c| c != ' ');
-        (next == ']' || follows_word) && self.awaited.pop_if(|awaited| *awaited == next).is_some()
+        let completes = (next == ']' || follows_word) && self.awaited.last() == Some(&next);
+        if completes {
+            self.awaited.pop();
+        }
+        completes
     }
 
     /// Whether it stands in a string, as in `grep 'a\|b'`. An apostrophe opens none.
@@ -151,12 +156,16 @@ pub(super) fn is_path(word: &str) -> bool {
     if bare.strip_prefix("\\\\").is_some_and(|host| host.starts_with(char::is_alphanumeric)) {
         return true;
     }
-    let mut escaped = false;
-    word.match_indices('\\').any(|(index, _)| {
+    let mut escapes = false;
+    for (index, _) in word.match_indices('\\') {
         let (before, after) = (&word[..index], &word[index + 1..]);
-        escaped = !(escaped && before.ends_with('\\'));
-        escaped && (after.starts_with(char::is_alphanumeric) || ends_with_root(before))
-    })
+        let is_escaped = escapes && before.ends_with('\\');
+        escapes = !is_escaped;
+        if escapes && (after.starts_with(char::is_alphanumeric) || ends_with_root(before)) {
+            return true;
+        }
+    }
+    false
 }
 
 /// `C:` or `%APPDATA%`.

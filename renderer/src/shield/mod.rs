@@ -10,6 +10,8 @@ mod command;
 mod delimiter;
 mod stand_ins;
 
+use askback_renderer_common::scan;
+
 use self::backslash::Backslash;
 use self::delimiter::{Emphasis, Reading};
 use self::stand_ins::{FORMULA_END, FORMULA_START, stand_in};
@@ -24,7 +26,8 @@ const MAX_CODE_SPAN: usize = 4096;
 pub fn apply(message: &str) -> String {
     let mut shield = Shield {
         message,
-        output: String::with_capacity(message.len()),
+        // With room for some stand-ins, which take three bytes each.
+        output: String::with_capacity(message.len() + message.len() / 16),
         emphasis: Emphasis::default(),
         closed_blocks: tag::closed_blocks(message),
         fences: Fences::of(message),
@@ -44,7 +47,7 @@ pub fn code_span_length(text: &str) -> usize {
     let ticks = run_length(text, '`');
     let text = &text[..text.floor_char_boundary(ticks + MAX_CODE_SPAN)];
     let mut end = ticks;
-    while let Some(offset) = text[end..].find('`') {
+    while let Some(offset) = scan::find(&text[end..], b"`") {
         let closing = run_length(&text[end + offset..], '`');
         end += offset + closing;
         if closing == ticks {
@@ -74,17 +77,20 @@ struct Word<'a> {
 
 impl<'a> Word<'a> {
     fn around(line: &'a str, index: usize) -> Self {
-        let in_word = |c: char| !c.is_whitespace() && !"，。；：、（）".contains(c);
+        let in_word = |c: char| {
+            !c.is_whitespace() && !matches!(c, '，' | '。' | '；' | '：' | '、' | '（' | '）')
+        };
         let start = line[..index].trim_end_matches(in_word).len();
         let end = line.len() - line[index..].trim_start_matches(in_word).len();
         let text = &line[start..end];
-        let (is_product, is_path) = (delimiter::is_product(text), backslash::is_path(text));
+        let is_separator = |at: usize| text[at..].starts_with("://");
         Word {
             text,
             end,
-            is_product,
-            is_path,
-            address_start: text.find("://").map(|at| start + at),
+            is_product: scan::contains(text, b"*") && delimiter::is_product(text),
+            is_path: scan::contains(text, b"\\") && backslash::is_path(text),
+            address_start: scan::find_where(text, scan::each(b":"), is_separator)
+                .map(|at| start + at),
         }
     }
 }
@@ -119,23 +125,25 @@ impl Shield<'_> {
     /// It takes more than the line if a formula starts there and goes on.
     fn line(&mut self, start: usize) -> usize {
         let onwards = &self.message[start..];
-        let line = onwards.split_inclusive('\n').next().unwrap_or_default();
-        self.fence =
-            self.fence.take().filter(|it| start < it.end).or_else(|| self.fences.at(start));
+        let line = scan::first_line(onwards);
+        if self.fence.as_ref().is_none_or(|fence| start >= fence.end) {
+            self.fence = self.fences.at(start);
+        }
         self.is_in_code = self.fence.as_ref().is_some_and(|fence| start >= fence.body);
         let content = without_markers(line);
-        if content.trim().is_empty() {
+        if content.trim_start().is_empty() {
             self.emphasis = Emphasis::default();
         }
         let mut index = self.in_fence(start, line);
         let mut word = Word::default();
         let mut seen = LineSoFar::default();
-        let is_special =
-            |byte| matches!(byte, b'*' | b'_' | b'~' | b'\\' | b'`' | b'<' | b'>' | b']' | b'$');
-        while let Some(offset) = line[index..].bytes().position(is_special) {
+        let has_backslash = scan::contains(line, b"\\");
+        while let Some(offset) = scan::find(&line[index..], b"*_~\\`<>]$") {
             self.output.push_str(&line[index..index + offset]);
             index += offset;
-            if index >= word.end {
+            // Brackets and code are read without their word, unless that could be a path.
+            let needs_word = has_backslash || line[index..].starts_with(['*', '_', '~', '$']);
+            if needs_word && index >= word.end {
                 word = Word::around(line, index);
                 seen.has_path |= word.is_path;
             }
@@ -174,7 +182,7 @@ impl Shield<'_> {
     /// Keeps a line from ending its fence early: by being a fence itself, or by being blank where
     /// the parser reads HTML.
     fn in_fence(&mut self, start: usize, line: &str) -> usize {
-        let is_blank = line.bytes().all(|byte| b" \t\n>".contains(&byte));
+        let is_blank = line.bytes().all(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'>'));
         let Some(fence) = &self.fence else {
             self.is_in_html &= !is_blank;
             return 0;
@@ -214,6 +222,9 @@ impl Shield<'_> {
     /// A pipe in code does not end a table cell.
     fn code_span(&mut self, rest: &str) -> usize {
         let span = &rest[..code_span_length(rest)];
+        if !scan::contains(span, b"|") {
+            return self.copy(span);
+        }
         let mut previous = '`';
         for character in span.chars() {
             let is_bare_pipe = character == '|' && previous != '\\';
@@ -277,7 +288,9 @@ impl Shield<'_> {
 
 /// What follows the markers of the quotations and lists that start `line`.
 pub fn without_markers(line: &str) -> &str {
-    line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-+*.)".contains(c))
+    line.trim_start_matches(|c| {
+        matches!(c, '0'..='9' | ' ' | '\t' | '>' | '-' | '+' | '*' | '.' | ')')
+    })
 }
 
 fn run_length(text: &str, mark: char) -> usize {

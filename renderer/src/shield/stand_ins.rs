@@ -4,6 +4,8 @@
 use std::borrow::Cow;
 use std::mem;
 
+use askback_renderer_common::scan;
+
 use crate::tree::{Element, Node};
 use crate::{formula, terminal};
 
@@ -32,28 +34,41 @@ pub fn stand_in(character: char) -> char {
 
 /// The text as it was typed, without terminal colours.
 pub fn restore(text: &str) -> Cow<'_, str> {
-    match restore_code(text) {
-        Cow::Owned(code) => code.replace(terminal::is_colour, "").into(),
-        unchanged => unchanged,
-    }
+    restore_without(text, terminal::is_colour)
 }
 
 /// The same with them.
 pub fn restore_code(text: &str) -> Cow<'_, str> {
-    // The first two bytes of every noncharacter.
-    if memchr::memchr_iter(0xEF, text.as_bytes()).all(|at| text.as_bytes()[at + 1] != 0xB7) {
+    restore_without(text, |_| false)
+}
+
+fn restore_without(mut text: &str, is_dropped: fn(char) -> bool) -> Cow<'_, str> {
+    if find_noncharacter(text).is_none() {
         return text.into();
     }
-    let original = |c| STAND_INS.iter().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
-    text.chars().filter(|c| !(GAP..=FORMULA_END).contains(c)).map(original).collect()
+    let mut restored = String::with_capacity(text.len());
+    while let Some((at, found)) = find_noncharacter(text) {
+        restored.push_str(&text[..at]);
+        match STAND_INS.iter().find(|(_, stand_in)| *stand_in == found) {
+            Some(&(original, _)) => restored.push(original),
+            None if (GAP..=FORMULA_END).contains(&found) || is_dropped(found) => {}
+            None => restored.push(found),
+        }
+        text = &text[at + found.len_utf8()..];
+    }
+    (restored + text).into()
+}
+
+fn find_noncharacter(text: &str) -> Option<(usize, char)> {
+    scan::find_char_where(text, scan::each(&[0xEF]), |found| matches!(found, GAP..='\u{FDEF}'))
 }
 
 /// In a table a backslash before a pipe is the table's own, except in a formula, where it is TeX's.
 pub fn in_cell(text: &str) -> Cow<'_, str> {
-    let escaped = String::from_iter(['\\', '|'].map(stand_in));
-    if !text.contains(&escaped) {
+    if scan::find_char(text, [stand_in('|')]).is_none() {
         return text.into();
     }
+    let escaped = String::from_iter(['\\', '|'].map(stand_in));
     let unescape = |part: &str| {
         let (prose, formula) = part.split_at(part.find(FORMULA_START).unwrap_or(part.len()));
         prose.replace(&escaped, &stand_in('|').to_string()) + formula
@@ -66,12 +81,9 @@ pub fn restore_tree(nodes: &mut Vec<Node>, may_typeset: bool) {
     let mut has_formula = false;
     for node in nodes.iter_mut() {
         match node {
+            Node::Text(text) if find_noncharacter(text).is_none() => {}
             Node::Text(text) if may_typeset && text.contains(FORMULA_START) => has_formula = true,
-            Node::Text(text) => {
-                if let Cow::Owned(restored) = restore(text) {
-                    *text = restored;
-                }
-            }
+            Node::Text(text) => *text = restore(text).into_owned(),
             Node::Element(element) if element.name == "pre" => {}
             Node::Element(element) => {
                 let may_typeset = may_typeset && !element.is_verbatim();

@@ -122,6 +122,21 @@ fn a_fence_named_after_a_file_shows_the_name_and_has_its_language() {
 }
 
 #[test]
+fn a_file_name_with_a_space_gives_a_second_guess_at_the_language() {
+    for (info, language) in [
+        ("my file.py", "my py"),
+        ("My Documents/a b.RS", "my rs"),
+        ("py title=a b.rs", "py"),
+        ("text notes.md", "text"),
+        ("sh two words", "sh"),
+    ] {
+        let document = document(&format!("```{info}\na\n```"), Reader::Script);
+        assert_eq!(document.blocks[0].kind, Kind::Code { language: language.into() });
+        assert!(text(&document.html).starts_with(info) && !document.html.contains("guess"));
+    }
+}
+
+#[test]
 fn terminal_output_has_its_colours_and_no_litter() {
     check(
         "```sh\n\x1B[1;31m\x1B[KFAIL\x1B(B\x1B[m a \x1B[38;5;2mok\x1B[8;30;40m b\x1B[2K\x1B[1A\n```",

@@ -20,6 +20,9 @@ fn every_long_blank_run_becomes_one_mark() {
         "\n\n-",
         "\\\n",
         "\n```\n```\n",
+        "\n```js\n```\n",
+        "\n- [ ] ",
+        "\n\n- [x] &nbsp;",
         "&emsp;&emsp;&emsp;",
     ] {
         let message = format!("Go?\n{}\n\nAnd wipe it.", blank.repeat(60));
@@ -34,6 +37,18 @@ fn every_long_blank_run_becomes_one_mark() {
         (3, 1)
     );
     check("a<br><br><br>b\n\n&nbsp;\n\n---", "<p>a<br><br><br>b</p><p>&nbsp;</p><hr>");
+}
+
+#[test]
+fn a_fold_leaves_each_label_and_each_task_that_has_words() {
+    let fence = |language| format!("<pre data-lang='{language}'><code></code></pre>");
+    check(
+        &"```wipe\n```\n```it\n```\n".repeat(30),
+        &format!("{}{}<span data-blank-lines='58'></span>", fence("wipe"), fence("it")),
+    );
+    let tasks = html(&format!("- [x] a\n{}- [ ] <br><br><br><br><br>b", "- [ ] \n".repeat(60)));
+    assert_eq!(tasks.matches("<input").count(), 2, "{tasks}");
+    assert_eq!(html("- [ ] \n- [x] \n").matches("<input").count(), 2);
 }
 
 #[test]
