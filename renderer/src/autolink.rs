@@ -119,6 +119,6 @@ fn mail_domain_length(text: &str) -> Option<usize> {
     let is_remote = text[end..]
         .strip_prefix(':')
         .is_some_and(|path| path.starts_with(|c: char| c.is_ascii_graphic()));
-    (ending.len() > 1 && ending.bytes().all(|b| b.is_ascii_alphabetic()) && !is_remote)
-        .then_some(domain.len())
+    let is_name = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (is_name && !is_remote).then_some(domain.len())
 }

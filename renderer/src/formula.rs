@@ -53,7 +53,7 @@ pub fn length(before: &str, markers: &str, text: &str) -> Option<usize> {
 pub fn element(typed: String, is_fence: bool) -> Element {
     let is_display = is_fence || ["$$", "\\[", BEGIN].iter().any(|start| typed.starts_with(start));
     let class = if is_display { "maths display" } else { "maths" };
-    Element::span(class).with("data-typed", typed.clone()).saying(typed)
+    Element::span(class).with("data-typed", typed.clone()).with_text(typed)
 }
 
 /// What stands between the delimiters, if it has any.

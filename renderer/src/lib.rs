@@ -1,8 +1,10 @@
 //! Markdown to safe HTML or plain text, without dropping or changing a word.
 //!
-//! A message passes through `shield`, which keeps the parser off what only looks like markup, then
-//! `parse`, which builds a `tree`, and `layout`, which keeps its words in sight. `html` and `plain`
-//! write the tree out. docs/rendering.md says where the result departs from CommonMark.
+//! A message passes through `visible`, which marks what can't be seen, and `shield`, which keeps the
+//! parser off what only looks like markup. `parse` builds a `tree`, and `layout` keeps its words in
+//! sight. `html` and `plain` write the tree out.
+//!
+//! docs/rendering.md says where the result departs from CommonMark.
 
 mod autolink;
 mod diff;
@@ -19,15 +21,16 @@ mod shield;
 mod tag;
 mod terminal;
 mod tree;
+mod visible;
 mod words;
 
 use askback_renderer_common::document::Document;
 pub use askback_renderer_common::document::Reader;
+use askback_renderer_common::invisible;
 use askback_renderer_common::revision::Change;
-use askback_renderer_common::{invisible, scan};
-use memchr::memmem;
 
 use self::layout::direction::{self, Direction};
+use self::visible::visible;
 
 /// A sanitised fragment, with code uncoloured and formulas as typed.
 pub fn document(message: &str, reader: Reader) -> Document {
@@ -59,32 +62,4 @@ fn read(message: &str) -> Vec<tree::Node> {
     autolink::apply(&mut nodes);
     layout::folds::apply(&mut nodes, "div");
     nodes
-}
-
-/// The message with one kind of line end, and with nothing in it that can't be seen.
-fn visible(message: &str) -> String {
-    let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
-    let visible = terminal::mark(message);
-    if !scan::contains(message, b"\x1B\r") {
-        return visible;
-    }
-    let has_diff =
-        sections::may_hold_diff(&visible) || memmem::find(visible.as_bytes(), b"```diff").is_some();
-    if has_diff && message.contains('\n') {
-        // `git diff --color` puts a code before each sign, and a diff has colours of its own.
-        return diff::with_plain_line_ends(&visible.replace(terminal::is_colour, ""));
-    }
-    with_newlines(&visible)
-}
-
-fn with_newlines(mut text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    while let Some(at) = scan::find(text, b"\r") {
-        plain.push_str(&text[..at]);
-        text = &text[at + 1..];
-        if !text.starts_with('\n') {
-            plain.push('\n');
-        }
-    }
-    plain + text
 }

@@ -51,24 +51,24 @@ pub fn link(mut target: Target, mut children: Vec<Node>) -> Vec<Node> {
         children.push(Node::Text(text.clone()));
     }
     let note = target.note(unstated_host(&url, &text));
-    nodes.push(Element::new("a").with("href", String::from(url)).holding(children).into());
+    nodes.push(Element::new("a").with("href", String::from(url)).with_children(children).into());
     if !note.is_empty() {
-        nodes.push(Element::span("target").saying([" (", &note, ")"].concat()).into());
+        nodes.push(Element::span("target").with_text([" (", &note, ")"].concat()).into());
     }
     nodes
 }
 
 pub fn image(mut target: Target, alt: Vec<Node>) -> Vec<Node> {
     let description = target.note(&shield::restore(&tree::text(&alt)));
-    let caption = Element::span("alt").saying(description.clone()).into();
+    let caption = Element::span("alt").with_text(description.clone()).into();
     if is_embedded_image(&target.address) {
         let picture = Element::new("img").with("src", target.address).with("alt", description);
-        return vec![Element::span("image").holding(vec![picture.into(), caption]).into()];
+        return vec![Element::span("image").with_children(vec![picture.into(), caption]).into()];
     }
     let Some(url) = target.url.take().filter(Url::has_host) else { return inert(&target, alt) };
-    let host = Element::span("host").saying(host(&url)).into();
+    let host = Element::span("host").with_text(host(&url)).into();
     let frame = Element::span("remote-image").with("data-src", String::from(url));
-    vec![frame.holding(vec![host, caption]).into()]
+    vec![frame.with_children(vec![host, caption]).into()]
 }
 
 pub fn is_embedded_image(address: &str) -> bool {
@@ -79,7 +79,7 @@ pub fn is_embedded_image(address: &str) -> bool {
 fn inert(target: &Target, children: Vec<Node>) -> Vec<Node> {
     let repeats_text = shield::restore(&tree::text(&children)) == target.address;
     let note = target.note(if repeats_text { "" } else { &target.address });
-    let mut nodes = vec![Element::new("a").holding(children).into()];
+    let mut nodes = vec![Element::new("a").with_children(children).into()];
     if !note.is_empty() {
         nodes.push(Node::Text(format!(" ({note})")));
     }

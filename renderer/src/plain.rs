@@ -24,7 +24,7 @@ fn join(nodes: &[Node], separator: &str) -> String {
         }
         after_own_line = has_own_line;
         after_block = node.is_block();
-        after_label = node.element().is_some_and(|element| element.is("label"));
+        after_label = node.element().is_some_and(|element| element.has_class("label"));
         match node {
             Node::Text(part) => text.push_str(part),
             Node::Element(element) => text.push_str(&self::element(element)),
@@ -34,7 +34,7 @@ fn join(nodes: &[Node], separator: &str) -> String {
 }
 
 fn is_own_line(element: &Element) -> bool {
-    element.is("maths display") || matches!(folds::size(element), Some(Size::Lines(_)))
+    element.has_class("maths display") || matches!(folds::size(element), Some(Size::Lines(_)))
 }
 
 fn element(element: &Element) -> String {
@@ -44,7 +44,7 @@ fn element(element: &Element) -> String {
     }
     match element.name {
         "ul" | "ol" => {
-            let bullet = if element.is("plus") { "+ " } else { "- " };
+            let bullet = if element.has_class("plus") { "+ " } else { "- " };
             let items = children.iter().filter_map(Node::element).map(|item| {
                 let marker =
                     item.attribute("value").map_or(bullet.into(), |number| format!("{number}. "));
@@ -58,24 +58,24 @@ fn element(element: &Element) -> String {
             "> ",
         ),
         "pre" => code(&tree::text(children)),
-        "div" if element.is("diff") => code(&typed(children)),
+        "div" if element.has_class("diff") => code(&typed(children)),
         "table" | "thead" | "tbody" | "tfoot" => join(children, "\n"),
         "tr" => join(children, " | "),
         "hr" => "---".into(),
         "input" => if element.attribute("checked").is_some() { "[x] " } else { "[ ] " }.into(),
         // Without their marks these would say something else: 2<sup>10</sup> is not 210.
         "del" | "s" => format!("~~{}~~", write(children)),
-        "sup" if !element.is("reference") => format!("^{}", write(children)),
+        "sup" if !element.has_class("reference") => format!("^{}", write(children)),
         "a" => link(element),
         "span" => match element.attribute("data-src") {
             Some(address) => {
                 format!("{} ({address})", write(&children[1..])).trim_start().to_owned()
             }
-            None if element.is("image") => {
+            None if element.has_class("image") => {
                 format!("[{}]", format!("image {}", write(children)).trim_end())
             }
             // The whole address has been given, so only a title is left to say.
-            None if element.is("target") => write(children)
+            None if element.has_class("target") => write(children)
                 .split_once('"')
                 .map(|(_, title)| format!(" (\"{title}"))
                 .unwrap_or_default(),

@@ -116,8 +116,7 @@ fn headings(message: &str) -> Vec<(usize, &str)> {
 
 fn merged(old: &str, new: &str) -> String {
     let mut html = String::new();
-    let edit = (old.len().max(new.len()) <= LONGEST_COMPARED).then(|| words::compare(old, new));
-    let Some(edit) = edit.filter(words::Edit::is_revision) else {
+    let Some(edit) = revised_words(old, new) else {
         write("del", old, &mut html);
         if !old.is_empty() && !new.is_empty() {
             html.push('\n');
@@ -134,6 +133,14 @@ fn merged(old: &str, new: &str) -> String {
     }
     verbatim::code(&new[written..], &mut html);
     html
+}
+
+/// `None` if the two are better shown whole.
+fn revised_words(old: &str, new: &str) -> Option<words::Edit> {
+    if old.len().max(new.len()) > LONGEST_COMPARED {
+        return None;
+    }
+    Some(words::compare(old, new)).filter(words::Edit::is_revision)
 }
 
 fn write(tag: &str, text: &str, html: &mut String) {

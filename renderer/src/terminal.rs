@@ -46,10 +46,10 @@ fn colour_of(character: char) -> Option<Token> {
 pub fn mark(message: &str) -> String {
     let (mut marked, mut written) = (String::new(), 0);
     for start in memchr::memchr_iter(ESCAPE as u8, message.as_bytes()) {
-        let Some((length, effect)) = code(&message[start + 1..]).filter(|_| start >= written)
-        else {
+        if start < written {
             continue;
-        };
+        }
+        let Some((length, effect)) = code(&message[start + 1..]) else { continue };
         marked += &invisible::mark(&message[written..start]);
         match effect {
             Effect::None | Effect::Words("") => {}

@@ -46,25 +46,25 @@ impl Element {
         self.attributes.push((name, value.into()));
     }
 
-    pub fn holding(mut self, children: Vec<Node>) -> Self {
+    pub fn with_children(mut self, children: Vec<Node>) -> Self {
         self.children = children;
         self
     }
 
-    pub fn on(mut self, lines: Lines) -> Self {
+    pub fn with_lines(mut self, lines: Lines) -> Self {
         self.lines = lines;
         self
     }
 
-    pub fn saying(self, text: impl Into<String>) -> Self {
-        self.holding(vec![Node::Text(text.into())])
+    pub fn with_text(self, text: impl Into<String>) -> Self {
+        self.with_children(vec![Node::Text(text.into())])
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| &**value)
     }
 
-    pub fn is(&self, class: &str) -> bool {
+    pub fn has_class(&self, class: &str) -> bool {
         self.attribute("class") == Some(class)
     }
 
@@ -74,15 +74,15 @@ impl Element {
 
     /// Whether it holds code, a diff or a formula, where no rule for prose applies.
     pub fn is_verbatim(&self) -> bool {
-        matches!(self.name, "code" | "kbd" | "pre") || self.is("diff") || self.is_formula()
+        matches!(self.name, "code" | "kbd" | "pre") || self.has_class("diff") || self.is_formula()
     }
 
     pub fn is_picture(&self) -> bool {
-        self.is("image") || self.is("remote-image")
+        self.has_class("image") || self.has_class("remote-image")
     }
 
     pub fn is_formula(&self) -> bool {
-        self.is("maths") || self.is("maths display")
+        self.has_class("maths") || self.has_class("maths display")
     }
 
     pub fn is_block(&self) -> bool {

@@ -12,7 +12,7 @@ pub fn restyle(math: &mut Element, inserts: Vec<Insert>, is_display: bool) -> Op
     let mut inserts: Vec<_> = inserts.into_iter().map(Some).collect();
     visit(math, &mut inserts, is_display)?;
     // One that is left over stands for words that math-core dropped.
-    inserts.iter().all(Option::is_none).then_some(())
+    if inserts.iter().any(Option::is_some) { None } else { Some(()) }
 }
 
 fn visit(element: &mut Element, inserts: &mut [Option<Insert>], is_display: bool) -> Option<()> {

@@ -27,10 +27,10 @@ pub fn element(diff: &str, first_line: u32) -> Element {
             line += typed.lines().count() as u32;
             let header = Header::read(typed);
             let id = format!("file-{first_line}-{}", entries.len());
-            let link = Element::new("a").with("href", format!("#{id}")).saying(header.title());
-            entries.push(Element::new("li").holding(summary(link, &header, &hunks)).into());
+            let link = Element::new("a").with("href", format!("#{id}")).with_text(header.title());
+            entries.push(Element::new("li").with_children(summary(link, &header, &hunks)).into());
             let heading = heading(&header, &hunks).with("data-typed", typed.to_owned());
-            file.push(heading.on([start, line - 1]).into());
+            file.push(heading.with_lines([start, line - 1]).into());
             file.set("id", id);
             file.set("data-file", header.path().to_owned());
             language = Some(language_of(header.path()).to_owned());
@@ -46,13 +46,16 @@ pub fn element(diff: &str, first_line: u32) -> Element {
                 file.push(pre.into());
             }
         }
-        files.push(file.on([start, line - 1]).into());
+        files.push(file.with_lines([start, line - 1]).into());
     }
     if entries.len() > 1 {
         let list = Element::new("ul").with("class", "contents").with("data-typed", "");
-        files.insert(0, list.holding(entries).into());
+        files.insert(0, list.with_children(entries).into());
     }
-    Element::new("div").with("class", "diff").on([first_line, line - 1]).holding(files)
+    Element::new("div")
+        .with("class", "diff")
+        .with_lines([first_line, line - 1])
+        .with_children(files)
 }
 
 /// Takes the line ends of a message that has a diff down to one kind. A carriage return is marked
@@ -88,24 +91,24 @@ fn last_number(hunk: &Hunk) -> Option<u64> {
 }
 
 fn heading(header: &Header, hunks: &[Hunk]) -> Element {
-    let mut parts = summary(Element::new("b").saying(header.title()), header, hunks);
+    let mut parts = summary(Element::new("b").with_text(header.title()), header, hunks);
     for &note in &header.notes {
-        parts.push(Element::span("note").saying(note).into());
+        parts.push(Element::span("note").with_text(note).into());
     }
-    Element::new("div").with("class", "heading").holding(parts)
+    Element::new("div").with("class", "heading").with_children(parts)
 }
 
 fn summary(name: Element, header: &Header, hunks: &[Hunk]) -> Vec<Node> {
     let mut nodes = vec![name.into()];
     for &word in &header.states {
-        nodes.push(Element::span("state").with("data-word", word).saying(word).into());
+        nodes.push(Element::span("state").with("data-word", word).with_text(word).into());
     }
     for (class, kind, sign) in [("added", Kind::Added, '+'), ("removed", Kind::Removed, '−')] {
         let kinds =
             hunks.iter().flat_map(|hunk| hunk.text.lines().map(|it| Kind::of(it, hunk.signs())));
         let count = kinds.filter(|it| *it == kind).count();
         if count > 0 {
-            nodes.push(Element::span(class).saying(format!("{sign}{count}")).into());
+            nodes.push(Element::span(class).with_text(format!("{sign}{count}")).into());
         }
     }
     nodes
@@ -127,7 +130,7 @@ fn pieces(hunk: &Hunk, line: &mut u32) -> Vec<Element> {
             pre = pre.with("data-conflict", "");
         }
         let last = *line + piece.len() as u32 - 1;
-        pieces.push(pre.on([*line, last]).saying(piece.concat()));
+        pieces.push(pre.with_lines([*line, last]).with_text(piece.concat()));
         *line = last + 1;
         if let Some(numbers) = &mut numbers {
             for line in piece {

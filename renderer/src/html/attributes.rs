@@ -30,7 +30,7 @@ pub fn write(element: &mut Element, html: &mut String) {
         "details" => html.push_str(r#" open="""#),
         "input" => html.push_str(r#" disabled="" type="checkbox" aria-label="Task""#),
         // A wide table scrolls, and the keyboard must be able to do that.
-        "table" if !element.is("even") => html.push_str(r#" tabindex="0""#),
+        "table" if !element.has_class("even") => html.push_str(r#" tabindex="0""#),
         _ => {}
     }
 }

@@ -49,8 +49,9 @@ impl Writer {
         let mut nodes = nodes.into_iter().flat_map(cut_text).peekable();
         while nodes.peek().is_some() {
             let is_light = |node: &Node| {
-                node.element()
-                    .is_none_or(|element| element.is("hunk") || !self.is_heavy(&element.children))
+                node.element().is_none_or(|element| {
+                    element.has_class("hunk") || !self.is_heavy(&element.children)
+                })
             };
             let groups = iter::from_fn(|| next_group(iter::from_fn(|| nodes.next_if(is_light))));
             let bundle: Vec<_> =
@@ -81,7 +82,7 @@ impl Writer {
 
 fn chunk(class: &'static str, children: Vec<Node>) -> Node {
     let name = if children.iter().any(Node::is_block) { "div" } else { "span" };
-    Element::new(name).with("class", class).holding(children).into()
+    Element::new(name).with("class", class).with_children(children).into()
 }
 
 /// The nodes of one chunk. Its end is a line break, so it waits for a place where that does least harm.

@@ -58,7 +58,9 @@ impl Writer {
         if self.is_heavy(&nodes) {
             self.chunks(nodes, |group| group);
         } else {
-            nodes.into_iter().for_each(|node| self.node(node));
+            for node in nodes {
+                self.node(node);
+            }
         }
     }
 

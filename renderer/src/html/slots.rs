@@ -27,24 +27,24 @@ impl Slots {
     pub fn code(&mut self, pre: &Element, numbers_blocks: bool, outer: &mut String) {
         let (text, colours) = terminal::split(tree::text(&pre.children).into_owned());
         let language = pre.attribute("data-lang").map(str::to_ascii_lowercase);
-        let is_diagram = language.as_deref() == Some("mermaid") && !pre.is("hunk");
+        let is_diagram = language.as_deref() == Some("mermaid") && !pre.has_class("hunk");
         if is_diagram {
             *outer += "<span class=\"diagram\">";
             let block = Some((Kind::Diagram, text.clone()));
             self.add(Slot { html: String::new(), block }, outer);
             *outer += "</span>";
         }
-        if verbatim::is_huge(&text) && !pre.is("hunk") {
+        if verbatim::is_huge(&text) && !pre.has_class("hunk") {
             let mut html = String::new();
             verbatim::elements(&text, &mut html);
             return self.add(Slot { html, block: None }, outer);
         }
-        let (html, source) = if pre.is("hunk") {
+        let (html, source) = if pre.has_class("hunk") {
             (hunk(pre, &text), diff::lines::code(&text))
         } else {
             let mut html = String::with_capacity(text.len());
             verbatim::code(&text, &mut html);
-            (if pre.is("drawing") { with_wide_cells(&html) } else { html }, text)
+            (if pre.has_class("drawing") { with_wide_cells(&html) } else { html }, text)
         };
         let painted = if colours.is_empty() { None } else { token::paint(&html, &colours) };
         let slot = match (painted, language) {
@@ -70,7 +70,7 @@ impl Slots {
         let typed = element.attribute("data-typed").unwrap_or_default();
         let mut html = String::new();
         verbatim::code(typed, &mut html);
-        let kind = Kind::Formula { is_display: !element.is("maths") };
+        let kind = Kind::Formula { is_display: !element.has_class("maths") };
         self.add(Slot { html, block: Some((kind, formula::tex(typed).to_owned())) }, outer);
     }
 

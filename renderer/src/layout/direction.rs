@@ -23,7 +23,7 @@ impl Direction {
 
 pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
     for block in nodes.iter_mut().filter_map(Node::element_mut) {
-        if !block.is_block() || block.is_verbatim() || block.is("title") {
+        if !block.is_block() || block.is_verbatim() || block.has_class("title") {
             continue;
         }
         let own = direction(block).unwrap_or(around);
@@ -70,7 +70,9 @@ impl Letters {
             match node {
                 Node::Text(text) => text.chars().for_each(|character| self.add(character)),
                 Node::Element(element)
-                    if element.is_verbatim() || element.is("title") || element.is("target") => {}
+                    if element.is_verbatim()
+                        || element.has_class("title")
+                        || element.has_class("target") => {}
                 Node::Element(element) => self.count(&element.children),
             }
         }
@@ -99,7 +101,7 @@ fn turn_text(item: &mut Element, direction: Direction) {
     while children.peek().is_some() {
         let text: Vec<_> = std::iter::from_fn(|| children.next_if(is_text)).collect();
         if !text.is_empty() {
-            item.push(span(direction).holding(text).into());
+            item.push(span(direction).with_children(text).into());
         }
         item.children.extend(children.next());
     }
@@ -131,7 +133,7 @@ fn add_line(mut line: &str, parent: &mut Element) {
         match code_in(latin) {
             Some((start, code)) => {
                 parent.push_text(&latin[..start]);
-                parent.push(span(Direction::LeftToRight).saying(code).into());
+                parent.push(span(Direction::LeftToRight).with_text(code).into());
                 parent.push_text(&latin[start + code.len()..]);
             }
             None => parent.push_text(latin),

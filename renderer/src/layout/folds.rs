@@ -33,7 +33,7 @@ pub fn apply(nodes: &mut Vec<Node>, parent: &'static str) {
     }
     for element in nodes.iter_mut().filter_map(Node::element_mut) {
         // Blocks of code are folded as they are written, so that copying still gives all of them.
-        if element.name != "pre" && !element.is("diff") {
+        if element.name != "pre" && !element.has_class("diff") {
             apply(&mut element.children, element.name);
         }
     }
@@ -69,33 +69,42 @@ fn room(node: &Node) -> Option<Room> {
 }
 
 fn element_room(element: &Element) -> Option<Room> {
-    let room =
-        if is_empty_task(element) { Room { lines: 1, width: 0 } } else { content_room(element)? };
-    let has_label = element.attribute("value").or(element.attribute("data-lang")).is_some();
-    let shows_itself =
-        has_label || matches!(element.name, "img" | "input") || size(element).is_some();
-    if shows_itself { None } else { Some(room) }
+    let room = content_room(element).or_else(|| empty_task_room(element))?;
+    let has_label =
+        element.attribute("value").is_some() || element.attribute("data-lang").is_some();
+    if has_label || matches!(element.name, "img" | "input") || size(element).is_some() {
+        return None;
+    }
+    Some(room)
+}
+
+fn total_room(nodes: &[Node]) -> Option<Room> {
+    let mut total = Room::default();
+    for node in nodes {
+        total = total.plus(room(node)?);
+    }
+    Some(total)
 }
 
 fn content_room(element: &Element) -> Option<Room> {
-    let mut sum = Room::default();
-    for child in &element.children {
-        sum = sum.plus(room(child)?);
-    }
-    Some(Room { lines: sum.lines.max(element.is_line().into()), ..sum })
+    let Room { lines, width } = total_room(&element.children)?;
+    Some(Room { lines: lines.max(element.is_line().into()), width })
 }
 
 /// A checkbox says nothing without its words. In a loose list it has a paragraph around it.
-fn is_empty_task(item: &Element) -> bool {
+fn empty_task_room(item: &Element) -> Option<Room> {
     if item.name != "li" {
-        return false;
+        return None;
     }
     let content = match &item.children[..] {
         [Node::Element(paragraph)] if paragraph.name == "p" => &paragraph.children,
         _ => &item.children,
     };
-    let [Node::Element(first), rest @ ..] = &content[..] else { return false };
-    first.name == "input" && rest.iter().all(|node| room(node).is_some())
+    let (first, rest) = content.split_first()?;
+    if first.element()?.name != "input" {
+        return None;
+    }
+    Some(total_room(rest)?.plus(Room { lines: 1, width: 0 }))
 }
 
 /// The language of a fence that has no code, and its room.
@@ -171,7 +180,7 @@ impl Folder {
 
     fn mark(&mut self, size: Size) {
         let (name, count) = size.attribute();
-        let wrap = |name, inner: Element| Element::new(name).holding(vec![inner.into()]);
+        let wrap = |name, inner: Element| Element::new(name).with_children(vec![inner.into()]);
         let mark = Element::new("span").with(name, count.to_string());
         let mark = match self.parent.name {
             "ul" | "ol" => wrap("li", mark),

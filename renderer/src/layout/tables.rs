@@ -50,7 +50,7 @@ fn allow_breaks(element: &mut Element) {
             // A table inside this one has its own turn.
             Node::Element(inner)
                 if matches!(inner.name, "pre" | "table")
-                    || inner.is("diff")
+                    || inner.has_class("diff")
                     || inner.is_formula() => {}
             Node::Element(inner) => allow_breaks(inner),
         }

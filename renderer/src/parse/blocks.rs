@@ -12,8 +12,8 @@ pub fn alert(kind: BlockQuoteKind) -> Element {
         BlockQuoteKind::Warning => ("alert warning", "Warning"),
         BlockQuoteKind::Caution => ("alert caution", "Caution"),
     };
-    let title = Element::new("p").with("class", "title").with("data-word", title).saying(title);
-    Element::new("blockquote").with("class", class).holding(vec![title.into()])
+    let title = Element::new("p").with("class", "title").with("data-word", title).with_text(title);
+    Element::new("blockquote").with("class", class).with_children(vec![title.into()])
 }
 
 pub fn cell(alignment: Option<&Alignment>) -> Element {

@@ -60,7 +60,8 @@ impl Builder {
     }
 
     pub fn open(&mut self, element: Element, target: Option<Target>) {
-        self.open.push(Open { element: element.on(self.lines), target: target.map(Box::new) });
+        self.open
+            .push(Open { element: element.with_lines(self.lines), target: target.map(Box::new) });
     }
 
     /// Ends the innermost element, and leaves it to the caller to add.

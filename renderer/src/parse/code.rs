@@ -16,13 +16,15 @@ pub fn block(pre: Element, info: Option<&str>) -> Vec<Node> {
 
     let mut nodes = Vec::new();
     if language.unwrap_or_default() != info {
-        nodes.push(Element::span("info").saying(info.clone()).into());
+        nodes.push(Element::span("info").with_text(info.clone()).into());
     }
     let is_diff = match language.map(str::to_ascii_lowercase).as_deref() {
         Some("diff" | "patch" | "udiff") => true,
         Some("math") if !code.trim().is_empty() => {
             let formula = formula::element(shield::restore(&code).trim_end().to_owned(), true);
-            nodes.push(Element::new("p").on(lines).holding(vec![formula.into()]).into());
+            nodes.push(
+                Element::new("p").with_lines(lines).with_children(vec![formula.into()]).into(),
+            );
             return nodes;
         }
         Some(_) => false,
@@ -32,7 +34,7 @@ pub fn block(pre: Element, info: Option<&str>) -> Vec<Node> {
         nodes.push(diff::element(&shield::restore(&code), first_line).into());
         return nodes;
     }
-    let mut pre = Element::new("pre").on(lines);
+    let mut pre = Element::new("pre").with_lines(lines);
     if let Some(language) = language {
         pre = pre.with("data-lang", language.to_owned());
     }
@@ -46,7 +48,7 @@ pub fn block(pre: Element, info: Option<&str>) -> Vec<Node> {
     if may_keep_shape && scan::lines(&code).filter(keeps_shape).nth(1).is_some() {
         pre = pre.with("class", "drawing").with("tabindex", "0");
     }
-    nodes.push(pre.saying(code).into());
+    nodes.push(pre.with_text(code).into());
     nodes
 }
 

@@ -13,7 +13,7 @@ use pulldown_cmark::{Event, Options};
 
 use self::builder::Builder;
 use self::definitions::Definitions;
-use self::reader::Reader;
+use self::reader::EventReader;
 use crate::sections::Section;
 use crate::shield::{self, GAP};
 use crate::tree::{Element, Node};
@@ -29,16 +29,16 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 const MAX_DEPTH: usize = 64;
 
 pub fn tree(sections: Vec<(u32, Section)>) -> Vec<Node> {
-    let mut document = Document { builder: Builder::new(), footnotes: HashMap::new() };
+    let mut message = MessageReader { builder: Builder::new(), footnotes: HashMap::new() };
     for (first_line, section) in sections {
         match section {
             Section::Markdown(text) => {
-                document.read(&shield::apply(text), first_line, Part::Message)
+                message.read(&shield::apply(text), first_line, Part::Message)
             }
-            Section::Diff(text) => document.builder.add(diff::element(text, first_line)),
+            Section::Diff(text) => message.builder.add(diff::element(text, first_line)),
         }
     }
-    document.builder.finish()
+    message.builder.finish()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,26 +50,26 @@ enum Part {
     Continuation,
 }
 
-struct Document {
+struct MessageReader {
     builder: Builder,
     /// Each label's number, so that a message never chooses an id.
     footnotes: HashMap<String, usize>,
 }
 
-impl Document {
+impl MessageReader {
     fn read(&mut self, source: &str, first_line: u32, part: Part) {
         let (mut definitions, parser) = Definitions::with_parser(source);
         let mut events = parser.into_offset_iter();
-        let mut reader = Reader::new(self, source, first_line, part);
+        let mut reader = EventReader::new(self, source, first_line, part);
         let (mut depth, mut block, mut depth_at_block) = (0, 0..0, 0);
         while let Some((event, range)) = events.next() {
             reader.definitions(definitions.before(&event, &range));
             if depth == 0 {
-                (block, depth_at_block) = (range.clone(), reader.document.builder.depth());
+                (block, depth_at_block) = (range.clone(), reader.message.builder.depth());
             }
             depth += nesting(&event);
             let is_too_deep =
-                matches!(event, Event::Start(_)) && reader.document.builder.depth() >= MAX_DEPTH;
+                matches!(event, Event::Start(_)) && reader.message.builder.depth() >= MAX_DEPTH;
             let as_typed = is_too_deep || reader.is_index_and_call(&event, &range);
             if !as_typed {
                 reader.event(event, range);
@@ -83,11 +83,11 @@ impl Document {
                 definitions.before(&event, &range);
             }
             let lines = reader.lines(&block);
-            let builder = &mut reader.document.builder;
+            let builder = &mut reader.message.builder;
             if is_too_deep {
                 builder.rewind(depth_at_block);
                 let typed = shield::restore_code(&source[block.clone()]);
-                builder.add(Element::new("pre").on(lines).saying(typed));
+                builder.add(Element::new("pre").with_lines(lines).with_text(typed));
             } else {
                 builder.text(&source[range]);
             }

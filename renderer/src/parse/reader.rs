@@ -1,11 +1,11 @@
-//! Reads the events of one source into the document.
+//! Reads the events of one source into the tree.
 
 use std::ops::Range;
 
 use askback_renderer_common::invisible;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
-use super::{Document, Part, blocks, code};
+use super::{MessageReader, Part, blocks, code};
 use crate::link::Target;
 use crate::shield::{self, GAP};
 use crate::tag;
@@ -14,8 +14,8 @@ use crate::tree::{self, Element, Lines, Node};
 /// A wider table's short rows are not padded: 3,000 columns by 3,000 rows take 18 KB to write.
 const MAX_PADDED_COLUMNS: usize = 32;
 
-pub(super) struct Reader<'a> {
-    pub document: &'a mut Document,
+pub(super) struct EventReader<'a> {
+    pub message: &'a mut MessageReader,
     source: &'a str,
     /// The message's line that the source starts on, and where each of its own lines ends.
     first_line: u32,
@@ -30,11 +30,26 @@ pub(super) struct Reader<'a> {
     fence: Option<String>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(document: &'a mut Document, source: &'a str, first_line: u32, part: Part) -> Self {
+impl<'a> EventReader<'a> {
+    pub fn new(
+        message: &'a mut MessageReader,
+        source: &'a str,
+        first_line: u32,
+        part: Part,
+    ) -> Self {
         let line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
         let (columns, cells_end, html, fence) = Default::default();
-        Reader { document, source, first_line, line_ends, part, columns, cells_end, html, fence }
+        EventReader {
+            message,
+            source,
+            first_line,
+            line_ends,
+            part,
+            columns,
+            cells_end,
+            html,
+            fence,
+        }
     }
 
     pub fn lines(&self, range: &Range<usize>) -> Lines {
@@ -46,7 +61,7 @@ impl<'a> Reader<'a> {
     pub fn definitions(&mut self, unused: Option<(Range<usize>, String)>) {
         if let Some((range, text)) = unused {
             let lines = self.lines(&range);
-            self.document.builder.add(Element::new("p").on(lines).saying(text));
+            self.message.builder.add(Element::new("p").with_lines(lines).with_text(text));
         }
     }
 
@@ -63,9 +78,9 @@ impl<'a> Reader<'a> {
         let typed = &self.source[range.clone()];
         let continues = self.part == Part::Continuation && range.start == 0;
         if has_own_lines(&event) {
-            self.document.builder.lines = self.lines(&range);
+            self.message.builder.lines = self.lines(&range);
         }
-        let builder = &mut self.document.builder;
+        let builder = &mut self.message.builder;
         match event {
             Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) if continues => {}
             Event::Start(tag) => self.start(tag, range),
@@ -84,31 +99,31 @@ impl<'a> Reader<'a> {
             Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
                 builder.text(&text)
             }
-            Event::Code(code) => builder.add(Element::new("code").saying(code)),
+            Event::Code(code) => builder.add(Element::new("code").with_text(code)),
             Event::Html(line) => self.html.push_str(&line),
             Event::InlineHtml(html) => match tag::read(&html) {
                 Some((tag, length)) if length == html.len() => builder.tag(&tag, &html),
                 _ => builder.text(&html),
             },
             Event::SoftBreak | Event::HardBreak => builder.text("\n"),
-            Event::Rule => builder.add(Element::new("hr").on(builder.lines)),
+            Event::Rule => builder.add(Element::new("hr").with_lines(builder.lines)),
             Event::TaskListMarker(done) => {
                 let checkbox = Element::new("input");
                 builder.add(if done { checkbox.with("checked", "") } else { checkbox });
             }
             Event::FootnoteReference(label) => {
-                let href = format!("#{}", self.document.footnote_id(&label));
-                let link = Element::new("a").with("href", href).saying(format!("[{label}]"));
-                self.document
-                    .builder
-                    .add(Element::new("sup").with("class", "reference").holding(vec![link.into()]));
+                let href = format!("#{}", self.message.footnote_id(&label));
+                let link = Element::new("a").with("href", href).with_text(format!("[{label}]"));
+                self.message.builder.add(
+                    Element::new("sup").with("class", "reference").with_children(vec![link.into()]),
+                );
             }
         }
     }
 
     fn start(&mut self, tag: Tag, range: Range<usize>) {
         let typed = &self.source[range];
-        let builder = &mut self.document.builder;
+        let builder = &mut self.message.builder;
         let parent = builder.current();
         // After 262,144 missing cells the parser gives up on a table without ending it. It reads
         // the last row again, with the rest of the message, as if they were inside the table.
@@ -146,12 +161,12 @@ impl<'a> Reader<'a> {
             }
             Tag::Item => Element::new("li"),
             Tag::FootnoteDefinition(label) => {
-                let id = self.document.footnote_id(&label);
-                let label = Element::span("label").saying(format!("[{label}] "));
+                let id = self.message.footnote_id(&label);
+                let label = Element::span("label").with_text(format!("[{label}] "));
                 Element::new("div")
                     .with("class", "footnote")
                     .with("id", id)
-                    .holding(vec![label.into()])
+                    .with_children(vec![label.into()])
             }
             Tag::Table(columns) => {
                 self.columns = columns;
@@ -179,17 +194,17 @@ impl<'a> Reader<'a> {
             }
             _ => Element::new("p"),
         };
-        self.document.builder.open(element, None);
+        self.message.builder.open(element, None);
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
-        let builder = &mut self.document.builder;
+        let builder = &mut self.message.builder;
         match tag {
             TagEnd::HtmlBlock => {
                 let block = std::mem::take(&mut self.html);
                 let line = builder.lines[0];
                 return match self.part {
-                    Part::Message => self.document.html_block(&block, line),
+                    Part::Message => self.message.html_block(&block, line),
                     _ => builder.text(&block),
                 };
             }
@@ -209,7 +224,7 @@ impl<'a> Reader<'a> {
                 if code::is_drawn_in_prose(typed)
                     && !tree::any(&builder.current().children, is_link)
                 {
-                    let pre = Element::new("pre").on(builder.take().lines).saying(typed);
+                    let pre = Element::new("pre").with_lines(builder.take().lines).with_text(typed);
                     return builder.add_all(code::block(pre, None));
                 }
             }
@@ -225,13 +240,13 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        self.document.builder.close();
+        self.message.builder.close();
     }
 
     /// Adds the cells that the row has beyond the header's.
     fn end_row(&mut self, row: Range<usize>) {
         if self.columns.len() > MAX_PADDED_COLUMNS {
-            let cells = &mut self.document.builder.current().children;
+            let cells = &mut self.message.builder.current().children;
             let is_empty = |cell: &Node| cell.element().is_some_and(|it| it.children.is_empty());
             while cells.last().is_some_and(is_empty) {
                 cells.pop();
@@ -246,9 +261,9 @@ impl<'a> Reader<'a> {
             character == '|' && !is_escaped
         };
         for text in excess.split(ends_cell).filter(|text| !text.trim().is_empty()) {
-            self.document.builder.open(Element::new("td"), None);
-            self.document.continue_with(&shield::in_cell(text));
-            self.document.builder.close();
+            self.message.builder.open(Element::new("td"), None);
+            self.message.continue_with(&shield::in_cell(text));
+            self.message.builder.close();
         }
     }
 }

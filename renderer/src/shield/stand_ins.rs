@@ -109,7 +109,7 @@ fn split_formulas(mut text: &str, parent: &mut Element) {
     {
         let element = formula::element(restore(typed).into_owned(), false);
         // A display formula is a line of its own already.
-        let line_break = if element.is("maths") { "" } else { "\n" };
+        let line_break = if element.has_class("maths") { "" } else { "\n" };
         parent.push_text(&restore(before.strip_suffix(line_break).unwrap_or(before)));
         parent.push(element.into());
         text = after.strip_prefix(line_break).unwrap_or(after);

@@ -42,6 +42,7 @@ fn every_huge_shape_is_cut_and_keeps_its_words_in_order() {
 #[test]
 fn a_cut_list_counts_on() {
     let html = crate::html(&"1. a\n".repeat(5000));
+    assert!(html.matches("<ol").count() > 1, "it is not cut");
     let mut next = 1;
     for list in html.split("<ol").skip(1) {
         assert_eq!(list.split('"').find_map(|start| start.parse().ok()).unwrap_or(1), next);

@@ -27,9 +27,11 @@ pub fn date(text: &str) -> Option<f64> {
     };
     let is_valid =
         (1000..=9999).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day);
-    is_valid.then(|| {
-        (first_of_month(year * 12 + month - 1) + day - 1) as f64 + seconds as f64 / 86_400.0
-    })
+    if !is_valid {
+        return None;
+    }
+    let days = first_of_month(year * 12 + month - 1) + day - 1;
+    Some(days as f64 + seconds as f64 / 86_400.0)
 }
 
 /// In days.

@@ -34,7 +34,8 @@ pub fn draw(lines: &[Line], omitted: &mut Omitted, canvas: &mut Canvas) -> Resul
             y += title.size[1] + 12.0;
         }
         let [start, end] = task.span.map(if is_hours { time_text } else { day_text });
-        let end = end.strip_prefix(&start[..5]).filter(|_| !is_hours).unwrap_or(&end);
+        // The year is given once.
+        let end = if is_hours { &end } else { end.strip_prefix(&start[..5]).unwrap_or(&end) };
         let mut facts =
             if task.span[0] == task.span[1] { start.clone() } else { format!("{start} → {end}") };
         facts.extend(

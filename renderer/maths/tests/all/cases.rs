@@ -50,7 +50,7 @@ fn a_row_may_start_with_a_bracket() {
 
 #[test]
 fn small_negative_space_is_dropped() {
-    assert_eq!(typeset(r"a\!\!\!\!\!\!b", true), typeset("ab", true));
+    assert_eq!(typeset(r"a\!\!\!\!\!\!b", true).unwrap(), typeset("ab", true).unwrap());
     check(r"a\negthickspace b", "ab");
 }
 
