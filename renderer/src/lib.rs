@@ -1,8 +1,10 @@
 //! Markdown to safe HTML or plain text, without dropping or changing a word.
 //!
-//! A message passes through `shield`, which keeps the parser off what only looks like markup, then
-//! `parse`, which builds a `tree`, and `layout`, which keeps its words in sight. `html` and `plain`
-//! write the tree out. docs/rendering.md says where the result departs from CommonMark.
+//! A message passes through `visible`, which marks what can't be seen, and `shield`, which keeps the
+//! parser off what only looks like markup. `parse` builds a `tree`, and `layout` keeps its words in
+//! sight. `html` and `plain` write the tree out.
+//!
+//! docs/rendering.md says where the result departs from CommonMark.
 
 mod autolink;
 mod diff;
@@ -19,6 +21,7 @@ mod shield;
 mod tag;
 mod terminal;
 mod tree;
+mod visible;
 mod words;
 
 use askback_renderer_common::document::Document;
@@ -27,18 +30,11 @@ use askback_renderer_common::invisible;
 use askback_renderer_common::revision::Change;
 
 use self::layout::direction::{self, Direction};
+use self::visible::visible;
 
 /// A sanitised fragment, with code uncoloured and formulas as typed.
 pub fn document(message: &str, reader: Reader) -> Document {
-    let mut nodes = read(message);
-    // These scripts' characters start with one of few bytes, and testing for those is much quicker.
-    let may_have =
-        message.bytes().fold(false, |any, byte| any | matches!(byte, 0xD6..=0xE0 | 0xEF));
-    if may_have && message.contains(invisible::is_right_to_left) {
-        direction::apply(&mut nodes, Direction::LeftToRight, false);
-    }
-    layout::tables::apply(&mut nodes);
-    html::write(nodes, reader)
+    html::write(laid_out(message), reader)
 }
 
 pub fn plain(message: &str) -> String {
@@ -51,25 +47,19 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     revision::changes(&old, &new)
 }
 
+fn laid_out(message: &str) -> Vec<tree::Node> {
+    let mut nodes = read(message);
+    if invisible::find_right_to_left(message).is_some() {
+        direction::apply(&mut nodes, Direction::LeftToRight, false);
+    }
+    layout::tables::apply(&mut nodes);
+    nodes
+}
+
 fn read(message: &str) -> Vec<tree::Node> {
     let mut nodes = parse::tree(sections::of(&visible(message)));
     shield::restore_tree(&mut nodes, true);
     autolink::apply(&mut nodes);
     layout::folds::apply(&mut nodes, "div");
     nodes
-}
-
-/// The message with one kind of line end, and with nothing in it that can't be seen.
-fn visible(message: &str) -> String {
-    let message = message.strip_prefix('\u{FEFF}').unwrap_or(message);
-    let mut visible = terminal::mark(message);
-    let has_diff = || sections::may_hold_diff(&visible) || visible.contains("```diff");
-    let (has_colours, has_returns) = (message.contains('\x1B'), message.contains('\r'));
-    if (has_colours || has_returns) && has_diff() && message.contains('\n') {
-        // `git diff --color` puts a code before each sign, and a diff has colours of its own.
-        visible = diff::with_plain_line_ends(&visible.replace(terminal::is_colour, ""));
-    } else if has_returns {
-        visible = visible.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    visible
 }

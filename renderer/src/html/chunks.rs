@@ -14,7 +14,7 @@ const BUNDLE: usize = 32;
 
 impl Writer {
     pub(super) fn is_heavy(&self, nodes: &[Node]) -> bool {
-        self.is_huge && tree::weight(nodes) > 4 * CHUNK_WEIGHT
+        self.is_huge && tree::is_heavier(nodes, 4 * CHUNK_WEIGHT)
     }
 
     /// A chunk can't stand between a list and its items, or a table and its rows, so each chunk gets
@@ -33,19 +33,13 @@ impl Writer {
             cell.remove("rowspan");
         }
         let rows = parts.iter().filter_map(Node::element).filter(|part| part.name == "tr");
-        if rows
-            .map(|row| row.children.len())
-            .max()
-            .is_some_and(|columns| columns <= MAX_EVEN_COLUMNS)
-        {
-            whole = whole.with("class", "even");
+        let columns = rows.map(|row| row.children.len()).max();
+        if columns.is_some_and(|columns| columns <= MAX_EVEN_COLUMNS) {
+            whole.set("class", "even");
         }
-        self.chunks(parts, |group| {
-            vec![
-                Element { attributes: whole.attributes.clone(), ..Element::new(whole.name) }
-                    .holding(group)
-                    .into(),
-            ]
+        self.chunks(parts, |children| {
+            let (attributes, typed) = (whole.attributes.clone(), whole.typed.clone());
+            vec![Element { attributes, typed, children, ..Element::new(whole.name) }.into()]
         });
     }
 
@@ -55,8 +49,9 @@ impl Writer {
         let mut nodes = nodes.into_iter().flat_map(cut_text).peekable();
         while nodes.peek().is_some() {
             let is_light = |node: &Node| {
-                node.element()
-                    .is_none_or(|element| element.is("hunk") || !self.is_heavy(&element.children))
+                node.element().is_none_or(|element| {
+                    element.has_class("hunk") || !self.is_heavy(&element.children)
+                })
             };
             let groups = iter::from_fn(|| next_group(iter::from_fn(|| nodes.next_if(is_light))));
             let bundle: Vec<_> =
@@ -82,16 +77,12 @@ impl Writer {
             self.nodes(chunks);
         }
         self.is_huge = true;
-        // ammonia's tree of a whole huge message would not fit in the sandbox.
-        if self.depth == 0 {
-            self.sanitize();
-        }
     }
 }
 
 fn chunk(class: &'static str, children: Vec<Node>) -> Node {
     let name = if children.iter().any(Node::is_block) { "div" } else { "span" };
-    Element::new(name).with("class", class).holding(children).into()
+    Element::new(name).with("class", class).with_children(children).into()
 }
 
 /// The nodes of one chunk. Its end is a line break, so it waits for a place where that does least harm.
