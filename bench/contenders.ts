@@ -8,7 +8,7 @@ import { raw, usage } from "../tests/support/raw.ts";
 
 export const PEER_FOLDER = join(import.meta.dirname, "node_modules/feedback-mcp-server");
 
-const COMMANDS = {
+export const COMMANDS = {
   askback: [BINARY],
   peer: [
     process.execPath,

@@ -5,8 +5,9 @@ import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium } from "../tests/support/browser.ts";
 import { BINARY } from "../tests/support/machine.ts";
+import { raw } from "../tests/support/raw.ts";
 import { appearing } from "./appearing.ts";
-import { CONTENDERS, PEER_FOLDER, start } from "./contenders.ts";
+import { COMMANDS, CONTENDERS, PEER_FOLDER, start } from "./contenders.ts";
 import { clock, load, type Stage, tab, workMeter } from "./frames.ts";
 import { heading, inTurn, median, RUNS, report, scoped } from "./measure.ts";
 import { code, documents, ONE_LINE, prose } from "./messages.ts";
@@ -37,6 +38,19 @@ for (const [name, message, wanted] of CASES) {
   report(name, figures);
   report(name, { askback: { "the empty page that was subtracted, ms": empty } });
 }
+
+report(
+  "Eight agents, one line each",
+  await inTurn(CONTENDERS, async (t, who) => {
+    const first = await start(t, who);
+    await load(await tab(t, browser), await first.ask(ONE_LINE).launched);
+    const others = await Promise.all(Array.from({ length: 7 }, () => raw(t, first, COMMANDS[who])));
+    for (const other of others) other.call("interactive_feedback", { message: ONE_LINE });
+    await sleep(2000);
+    const peaks = others.map((other) => other.usage().peak);
+    return { "peak memory, MiB": peaks.reduce((sum, peak) => sum + peak, first.peak()) };
+  }),
+);
 
 await scoped(async (t) => {
   const server = await start(t, "askback");

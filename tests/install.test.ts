@@ -173,6 +173,12 @@ test("a file that can't be edited safely is left as it is", async (t) => {
   assert.match((await run(t, on, "install", "emacs")).stderr, /unknown client.*claude-code/);
 });
 
+test("the doctor counts a bad endpoint once", async (t) => {
+  const { stdout } = await run(t, machine(t, { LLM_API_BASE: "localhost" }), "doctor");
+  assert.match(stdout, /PROBLEM.*LLM_API_BASE/);
+  assert.match(stdout, /\n1 problem\.\n$/);
+});
+
 test("the doctor names each problem with its fix, and shows no key", async (t) => {
   const on = await withModel(t, 401, { LLM_API_KEY: "my-model-key", FEEDBACK_THEME: "pink" });
   delete on.env.FEEDBACK_BROWSER;

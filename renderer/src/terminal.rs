@@ -67,7 +67,7 @@ pub fn mark(message: &str) -> String {
 }
 
 /// `code` without its colours, and those as runs.
-pub fn split(code: String) -> (String, Vec<u8>) {
+pub fn take_colours(code: String) -> (String, Vec<u8>) {
     if scan::find_char_where(&code, scan::each(&[0xEF]), is_colour).is_none() {
         return (code, Vec::new());
     }

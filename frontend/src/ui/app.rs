@@ -37,9 +37,21 @@ pub struct App {
     pub tidying: StoredValue<Option<AbortController>, LocalStorage>,
     /// The text box that last had the keyboard.
     pub last_box: StoredValue<Option<HtmlElement>, LocalStorage>,
-    alarm: Timer,
+    pub timers: Timers,
     /// It knows every other module, which is why it is handed in.
     perform: fn(Shared, Effect),
+}
+
+#[derive(Default)]
+pub struct Timers {
+    /// When the inbox next wants to be told the time.
+    alarm: Timer,
+    /// The next try at connecting, or the end of the wait for a heartbeat.
+    pub connection: Timer,
+    /// Measuring what is out of sight.
+    pub unseen: Timer,
+    /// Remembering the window's size.
+    pub resize: Timer,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +76,7 @@ impl App {
             toast: RwSignal::default(),
             tidying: StoredValue::new_local(None),
             last_box: StoredValue::new_local(None),
-            alarm: Timer::new(),
+            timers: Timers::default(),
             perform,
         }))
     }
@@ -109,10 +121,11 @@ impl App {
         let moment = Moment { now, has_focus: document().has_focus() == Ok(true) };
         let effects = change(&mut self.inbox.write(), moment);
         match self.inbox().alarm() {
-            Some(at) => {
-                self.alarm.set((at - dom::now()) as i32 + 1, move || self.dispatch(Event::Alarm))
-            }
-            None => self.alarm.clear(),
+            Some(at) => self
+                .timers
+                .alarm
+                .set((at - dom::now()) as u32 + 1, move || self.dispatch(Event::Alarm)),
+            None => self.timers.alarm.clear(),
         }
         for effect in effects {
             (self.perform)(self, effect);

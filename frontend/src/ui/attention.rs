@@ -15,7 +15,7 @@ use super::{connection, dom};
 pub const SHORT_SECONDS: u32 = 30;
 
 /// A window that has just been opened gets the keyboard within this, if it is going to.
-const FOCUS_MS: i32 = 300;
+const FOCUS_MS: u32 = 300;
 
 pub fn seconds_left(app: Shared, dialog: &Dialog) -> u32 {
     // Reading the signal has this drawn again each second.
@@ -32,7 +32,7 @@ pub fn keep_time(app: Shared) {
     }
     app.now.set(now);
     let wait = deadline.map_or(1000.0, |at| (at - now).rem_euclid(1000.0));
-    dom::after(wait as i32 + 1, move || keep_time(app));
+    dom::after(wait as u32 + 1, move || keep_time(app));
 }
 
 pub fn title(app: Shared) -> String {

@@ -12,14 +12,14 @@ use wasm_bindgen::JsValue;
 use web_sys::{MessageEvent, WebSocket};
 
 use super::app::Shared;
-use super::dom::{self, Timer};
+use super::dom;
 use super::host;
 
 /// A tunnel can die without closing, and then only the missing heartbeats tell.
-const SILENCE_MS: i32 = 3 * 1000 * HEARTBEAT_SECONDS as i32;
+const SILENCE_MS: u32 = 3 * 1000 * HEARTBEAT_SECONDS as u32;
 
 /// A new inbox waits a little longer than the slowest of these before it opens another window.
-const RETRY_MS: std::ops::RangeInclusive<i32> = 100..=1000;
+const RETRY_MS: std::ops::RangeInclusive<u32> = 100..=1000;
 
 #[derive(Default)]
 struct Socket {
@@ -27,7 +27,7 @@ struct Socket {
     /// What the person did before the socket was open.
     unsent: Vec<String>,
     resume: String,
-    retry_ms: i32,
+    retry_ms: u32,
     /// Counts the tries, so that the late news of one doesn't disturb the next.
     attempt: u32,
 }
@@ -35,8 +35,6 @@ struct Socket {
 thread_local! {
     static SOCKET: RefCell<Socket> = RefCell::default();
 }
-
-static TIMER: Timer = Timer::new();
 
 pub fn open(app: Shared, resume: String) {
     SOCKET.with_borrow_mut(|connection| connection.resume = resume);
@@ -54,8 +52,8 @@ pub fn tell(message: &FromPage) {
     });
 }
 
-pub fn hang_up() {
-    TIMER.clear();
+pub fn hang_up(app: Shared) {
+    app.timers.connection.clear();
     SOCKET.with_borrow_mut(|connection| {
         connection.attempt += 1;
         connection.unsent.clear();
@@ -66,7 +64,7 @@ pub fn hang_up() {
 }
 
 pub fn reconnect(app: Shared) {
-    hang_up();
+    hang_up(app);
     if matches!(app.inbox().connection, Connection::Closed | Connection::Gone) {
         return;
     }
@@ -75,7 +73,7 @@ pub fn reconnect(app: Shared) {
         let next = (connection.retry_ms * 2).clamp(*RETRY_MS.start(), *RETRY_MS.end());
         std::mem::replace(&mut connection.retry_ms, next)
     });
-    TIMER.set(wait, move || spawn_local(look_for_host(app)));
+    app.timers.connection.set(wait, move || spawn_local(look_for_host(app)));
 }
 
 fn attempt() -> u32 {
@@ -135,13 +133,13 @@ fn connect(app: Shared) {
     });
     on("message", |app, event| {
         SOCKET.with_borrow_mut(|connection| connection.retry_ms = 0);
-        TIMER.set(SILENCE_MS, move || reconnect(app));
+        app.timers.connection.set(SILENCE_MS, move || reconnect(app));
         let json = MessageEvent::from(event).data().as_string();
         if let Some(message) = json.and_then(|json| host::parse(&json)) {
             app.dispatch(Event::Heard(message));
         }
     });
     on("close", |app, _| reconnect(app));
-    TIMER.set(SILENCE_MS, move || reconnect(app));
+    app.timers.connection.set(SILENCE_MS, move || reconnect(app));
     SOCKET.with_borrow_mut(|connection| connection.socket = Some(socket));
 }

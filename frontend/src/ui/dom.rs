@@ -1,9 +1,9 @@
 //! Short forms of the browser calls that every other module makes.
 
-use std::sync::atomic::{AtomicI32, Ordering};
-
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_timers::callback::Timeout;
 use js_sys::Date;
-use leptos::prelude::{document, untrack, window};
+use leptos::prelude::{LocalStorage, SetValue, StoredValue, document, untrack, window};
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Element, Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlTextAreaElement, Node, Range,
@@ -83,49 +83,34 @@ pub fn create(tag: &str, class: &str) -> Element {
 }
 
 /// Listens for as long as the page lives.
-pub fn listen<E: JsCast>(target: &EventTarget, name: &str, handler: impl Fn(E) + 'static) {
-    listen_boxed(target, name, Box::new(move |event| handler(event.unchecked_into())));
+pub fn listen<E: JsCast>(target: &EventTarget, name: &'static str, handler: impl Fn(E) + 'static) {
+    // An effect that moves the focus runs this at once, and must not come to depend on what it reads.
+    let handler = move |event: &Event| untrack(|| handler(event.clone().unchecked_into()));
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, name, options, handler).forget();
 }
 
 /// The same for events that don't bubble.
-pub fn capture(target: &EventTarget, name: &str, handler: impl Fn(JsValue) + 'static) {
-    let handler = Closure::<dyn Fn(JsValue)>::new(handler).into_js_value();
-    _ = target.add_event_listener_with_callback_and_bool(name, handler.unchecked_ref(), true);
+pub fn capture(target: &EventTarget, name: &'static str, handler: impl Fn() + 'static) {
+    let options = EventListenerOptions::run_in_capture_phase();
+    EventListener::new_with_options(target, name, options, move |_| handler()).forget();
 }
 
-fn listen_boxed(target: &EventTarget, name: &str, handler: Box<dyn Fn(JsValue)>) {
-    // An effect that moves the focus runs this at once, and must not come to depend on what it reads.
-    let handler = move |event| untrack(|| handler(event));
-    let handler = Closure::<dyn Fn(JsValue)>::new(handler).into_js_value();
-    _ = target.add_event_listener_with_callback(name, handler.unchecked_ref());
-}
-
-pub fn after(ms: i32, action: impl FnOnce() + 'static) -> i32 {
-    after_boxed(ms, Box::new(action))
-}
-
-fn after_boxed(ms: i32, action: Box<dyn FnOnce()>) -> i32 {
-    let action = Closure::once_into_js(action);
-    let set =
-        window().set_timeout_with_callback_and_timeout_and_arguments_0(action.unchecked_ref(), ms);
-    set.unwrap_or_default()
+pub fn after(ms: u32, action: impl FnOnce() + 'static) {
+    Timeout::new(ms, action).forget();
 }
 
 /// One pending action. Setting another replaces it.
-pub struct Timer(AtomicI32);
+#[derive(Default)]
+pub struct Timer(StoredValue<Option<Timeout>, LocalStorage>);
 
 impl Timer {
-    pub const fn new() -> Timer {
-        Timer(AtomicI32::new(0))
-    }
-
-    pub fn set(&self, ms: i32, action: impl FnOnce() + 'static) {
-        self.clear();
-        self.0.store(after(ms, action), Ordering::Relaxed);
+    pub fn set(&self, ms: u32, action: impl FnOnce() + 'static) {
+        self.0.set_value(Some(Timeout::new(ms, action)));
     }
 
     pub fn clear(&self) {
-        window().clear_timeout_with_handle(self.0.load(Ordering::Relaxed));
+        self.0.set_value(None);
     }
 }
 

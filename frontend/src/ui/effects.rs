@@ -40,7 +40,7 @@ pub fn perform(app: Shared, effect: Effect) {
         Effect::Call(id) => attention::call(app, id),
         Effect::Flash(words) => app.flash(words),
         Effect::Close => {
-            connection::hang_up();
+            connection::hang_up(app);
             // A browser may refuse, and then the page says that it can be closed.
             _ = leptos::prelude::window().close();
         }

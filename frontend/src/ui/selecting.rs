@@ -23,7 +23,7 @@ static LAST_HEIGHT: AtomicI32 = AtomicI32::new(0);
 
 pub fn watch(app: Shared) {
     dom::listen(&document(), "selectionchange", move |_: JsValue| place_tools(app));
-    dom::capture(&document(), "scroll", move |_| place_tools(app));
+    dom::capture(&document(), "scroll", move || place_tools(app));
     dom::listen(&document(), "pointerdown", |_: JsValue| IS_WALKING.store(false, Relaxed));
     dom::listen(&document(), "click", move |event: web_sys::Event| {
         let is_on_code = dom::closest(&event, "article pre > code").is_some();

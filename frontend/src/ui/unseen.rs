@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 
 use super::app::Shared;
-use super::dom::{self, Timer};
+use super::dom;
 
 /// All that scrolls sideways, until it has been scrolled to its end.
 const WIDE: &str =
@@ -14,8 +14,6 @@ const WIDE: &str =
 /// Less than this is padding or rounding.
 const SLACK: i32 = 4;
 const BOTTOM_PADDING: i32 = 22;
-
-static SOON: Timer = Timer::new();
 
 pub fn watch(app: Shared) {
     let on_resize = Closure::<dyn Fn()>::new(move || measure(app)).into_js_value();
@@ -26,13 +24,13 @@ pub fn watch(app: Shared) {
     }
     // These don't bubble, and a picture or a font that arrives can widen a table.
     for name in ["scroll", "load"] {
-        dom::capture(&document(), name, move |_| measure_soon(app));
+        dom::capture(&document(), name, move || measure_soon(app));
     }
     dom::listen(&document(), "input", move |_: JsValue| measure_soon(app));
 }
 
 pub fn measure_soon(app: Shared) {
-    SOON.set(60, move || measure(app));
+    app.timers.unseen.set(60, move || measure(app));
 }
 
 fn measure(app: Shared) {

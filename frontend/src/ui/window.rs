@@ -10,7 +10,7 @@ use wasm_bindgen::JsValue;
 use web_sys::BeforeUnloadEvent;
 
 use super::app::Shared;
-use super::dom::{self, Timer};
+use super::dom;
 use super::{connection, host};
 
 thread_local! {
@@ -18,13 +18,11 @@ thread_local! {
     static NOTED: Cell<Option<Geometry>> = const { Cell::new(None) };
 }
 
-static RESIZE: Timer = Timer::new();
-
 pub fn watch(app: Shared) {
     place(app.preferences().window);
     dom::listen(&window(), "resize", move |_: JsValue| {
         app.is_small.set(dom::is_small_window());
-        RESIZE.set(300, remember_geometry);
+        app.timers.resize.set(300, remember_geometry);
     });
     // No event tells of a move, and the key or click that follows it may be the window's last.
     for name in ["keydown", "pointerdown"] {

@@ -89,13 +89,13 @@ impl Cleaner {
 
     /// Dropping the future aborts the request.
     pub async fn clean(&self, request: Request) -> Result<Cleaned, CleanError> {
-        let call = Trace::start();
-        let result = self.mask_and_edit(request, &call.id).await;
+        let trace = Trace::start();
+        let result = self.mask_and_edit(request, &trace.id).await;
         match &result {
             Ok(Cleaned { redactions, rewritten, .. }) => {
-                call.succeeded(redactions.len(), *rewritten)
+                trace.succeeded(redactions.len(), *rewritten)
             }
-            Err(error) => call.failed(error),
+            Err(error) => trace.failed(error),
         }
         result
     }
@@ -129,9 +129,9 @@ impl Cleaner {
         .await;
         let request = Request::new(hidden);
         request.validate()?;
-        let call = Trace::start();
-        let edit = self.edit(&request, &call.id).await.inspect_err(|error| call.failed(error))?;
-        call.succeeded(stand_ins.pairs.len(), true);
+        let trace = Trace::start();
+        let edit = self.edit(&request, &trace.id).await.inspect_err(|error| trace.failed(error))?;
+        trace.succeeded(stand_ins.pairs.len(), true);
         off_thread(move || stand_ins.take_out_of(&edit.retouched))
             .await
             .ok_or_else(CleanError::lost_private_value)

@@ -130,6 +130,7 @@ async fn model(settings: &Settings) -> Finding {
         Err(error @ CleanError::NoModel) => {
             Note(format!("{error} Secrets are still masked; set it to have prompts rewritten too."))
         }
+        Err(CleanError::Endpoint(_)) => Note("Not tried, because of the settings above.".into()),
         Err(error) => Problem(error.to_string()),
     }
 }

@@ -124,15 +124,19 @@ pub fn document(status: StatusCode, admitted: Option<Admitted>, request: &Header
         let hidden = if is_just_a_message(&boot) { "" } else { "hidden" };
         let boot = serde_json::to_string(&boot).expect("the boot data is plain");
         let boot = boot.replace('&', "&amp;").replace('\'', "&#39;").replace('<', "&lt;");
-        format!(
+        let before = format!(
             r#"<body data-address="{address}" data-boot='{boot}'><div id="top"></div><div id="side"></div>
-<main tabindex="0"><article>{html}</article></main><div id="over"></div><div id="bottom">
+<main tabindex="0"><article>"#
+        );
+        let after = format!(
+            r#"</article></main><div id="over"></div><div id="bottom">
 <footer class="early"><div class="compose"><div class="box"><textarea name="reply" rows="3" dir="auto" autocomplete="off"
 spellcheck="false" {hidden}></textarea><div class="bar"></div></div></div></footer></div>
 <script src="/assets/{BUILD}/early.js"></script></body></html>"#
-        )
+        );
+        stream::iter([before, html, after])
     };
-    let parts = stream::iter([head]).chain(stream::once(body)).map(Ok::<_, Infallible>);
+    let parts = stream::iter([head]).chain(stream::once(body).flatten()).map(Ok::<_, Infallible>);
     let policy = [(header::CONTENT_SECURITY_POLICY, page_policy(&nonce))];
     (status, policy, Html(Body::from_stream(parts))).into_response()
 }

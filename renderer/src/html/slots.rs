@@ -25,7 +25,7 @@ struct Slot {
 impl Slots {
     /// The `code` elements of a `pre`.
     pub fn code(&mut self, pre: &Element, numbers_blocks: bool, outer: &mut String) {
-        let (text, colours) = terminal::split(tree::text(&pre.children).into_owned());
+        let (text, colours) = terminal::take_colours(tree::text(&pre.children).into_owned());
         let language = pre.attribute("data-lang").map(str::to_ascii_lowercase);
         let is_diagram = language.as_deref() == Some("mermaid") && !pre.has_class("hunk");
         if is_diagram {

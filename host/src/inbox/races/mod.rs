@@ -6,7 +6,7 @@ mod world;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use askback_frontend::dialog::{Link, Outcome};
+use askback_frontend::dialog::{Connection, Outcome};
 use askback_frontend::inbox as page;
 use askback_wire::{FromPage, QuestionId};
 use tokio::time::Instant;
@@ -101,7 +101,9 @@ impl World {
                     self.load(token);
                 }
             }
-            (32..50, _) if self.tab.as_ref().is_none_or(|tab| tab.state.link == Link::Gone) => {
+            (32..50, _)
+                if self.tab.as_ref().is_none_or(|tab| tab.state.connection == Connection::Gone) =>
+            {
                 if let Some(link) = self.links.pop() {
                     let token = Token::random();
                     self.apply(Event::LinkFollowed { link, token: token.clone() });
@@ -168,7 +170,7 @@ impl World {
             self.pump(|_| true);
             self.wait(Duration::from_millis(20)).await;
         }
-        if self.tab.as_ref().is_some_and(|tab| tab.state.link == Link::Up) {
+        if self.tab.as_ref().is_some_and(|tab| tab.state.connection == Connection::Up) {
             for (id, text) in self.typed.iter().filter(|(id, _)| !self.cancelled.contains(id)) {
                 assert!(
                     [&self.results, &self.drafts].iter().any(|it| it.get(id) == Some(text)),
