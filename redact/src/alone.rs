@@ -8,6 +8,7 @@ use crate::judge::is_plainly_no_secret;
 use crate::randomness::{evidence, is_hex, is_uuid, oddness};
 use crate::rules::{ID_NOUNS, ID_PREFIXES};
 use crate::runs;
+use crate::sets::Marks;
 use crate::text::*;
 
 const SHORTEST: usize = 12;
@@ -18,17 +19,19 @@ const LONGEST: usize = 132;
 const SET_APART_BITS: i32 = 20;
 const IN_SENTENCE_BITS: i32 = 40;
 
-/// Those that no finding in `known`, which are sorted and disjoint, covers.
-pub fn find(text: &str, known: &[Finding]) -> Vec<Finding> {
+/// Those that none of `others`, which are sorted and disjoint, covers.
+pub fn find(text: &str, others: &[Finding]) -> Vec<Finding> {
     let mut found: Vec<Finding> = Vec::new();
-    for run in runs::find(text.as_bytes(), SHORTEST, |byte| byte.is_ascii_graphic()) {
+    for run in runs::find(text.as_bytes(), SHORTEST, &[b'!'..=b'~']) {
         let word = undressed(&text[run]);
-        if word.len() > LONGEST || (evidence(word) < SET_APART_BITS && !is_syllables(word)) {
+        if !(SHORTEST..=LONGEST).contains(&word.len())
+            || (evidence(word) < SET_APART_BITS && !is_syllables(word))
+        {
             continue;
         }
         let range = span(text, word);
         let (earlier, later) =
-            known.split_at(known.partition_point(|other| other.range.end <= range.start));
+            others.split_at(others.partition_point(|other| other.range.end <= range.start));
         if later.first().is_some_and(|next| next.range.start < range.end)
             || !is_generated(text, word)
         {
@@ -70,18 +73,23 @@ fn is_generated(text: &str, word: &str) -> bool {
     let is_set_apart =
         before.ends_with('`') || (is_bare(after) && (is_bare(before) || is_announced));
     let least = if is_set_apart { SET_APART_BITS } else { IN_SENTENCE_BITS };
-    let is_evident = evidence(word) >= least.max(word.len() as i32) && is_varied(word);
-    let is_key_spelled =
-        word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=');
-    let fits = if is_key_spelled {
-        is_key(word) && !is_encoded(text, word)
-    } else {
-        is_password(word) && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
-    };
-    (is_syllables(word) || (is_evident && fits))
+    let is_evident = evidence(word) >= least.max(word.len() as i32)
+        && is_spelled_as_secret(text, word, is_set_apart)
+        && is_varied(word);
+    (is_evident || is_syllables(word))
         && !is_literal(before, after)
         && !has_hex(word)
         && !is_plainly_no_secret(word)
+}
+
+fn is_spelled_as_secret(text: &str, word: &str, is_set_apart: bool) -> bool {
+    let is_key_spelled =
+        word.trim_end_matches('=').bytes().all(|byte| is_key_byte(byte) && byte != b'=');
+    if is_key_spelled {
+        is_key(word) && !is_encoded(text, word)
+    } else {
+        is_password(word) && (is_set_apart || has_both_cases(word) || !word.contains([',', ';']))
+    }
 }
 
 /// Whether it is a string of some program, and not a quotation in a sentence.
@@ -172,8 +180,8 @@ fn is_syllables(word: &str) -> bool {
 
 /// A line of wrapped base64, a file's first bytes, or the base64 of a text.
 fn is_encoded(text: &str, word: &str) -> bool {
-    const FILES: [&str; 6] = ["iVBOR", "R0lGOD", "H4sI", "UEsDB", "AGFzbQ", "MII"];
-    is_wrapped(text, word) || FILES.iter().any(|start| word.starts_with(start)) || spells_text(word)
+    static FILES: Marks = Marks::new(&["iVBOR", "R0lGOD", "H4sI", "UEsDB", "AGFzbQ", "MII"]);
+    is_wrapped(text, word) || FILES.open(word) || spells_text(word)
 }
 
 fn is_wrapped(text: &str, word: &str) -> bool {
@@ -201,9 +209,10 @@ fn spells_text(word: &str) -> bool {
 /// Whether the words `before` a string say that it is an id or a digest, or some field's value.
 fn is_named(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '`', '*', '"', '\'']);
+    static CHINESE_ID_NOUNS: Marks = Marks::new(&["编号", "哈希", "摘要", "公钥", "签名"]);
     let last_words = Vec::from_iter(words(before));
     let is_id = last_words.iter().rev().take(3).any(|word| ID_NOUNS.has(word))
-        || ["编号", "哈希", "摘要", "公钥", "签名"].iter().any(|noun| before.contains(noun));
+        || CHINESE_ID_NOUNS.are_in(before);
     let name = before.strip_suffix(':').map(|name| trailing(name, |byte| byte.is_ascii_graphic()));
     let is_field = name.is_some_and(|name| {
         name.ends_with('"') || (words(name).count() > 1 && !name.contains('\''))

@@ -55,9 +55,11 @@ pub fn mask_bytes(bytes: &[u8], patches: &[Patch]) -> Vec<u8> {
     let (mut masked, mut copied) = (Vec::with_capacity(bytes.len()), 0);
     for Patch { range, unit, .. } in patches {
         masked.extend_from_slice(&bytes[copied..range.start]);
-        for letter in MASK.bytes() {
-            let place = if unit.is_big_endian { unit.width - 1 } else { 0 };
-            masked.extend((0..unit.width).map(|at| if at == place { letter } else { 0 }));
+        let start = masked.len();
+        masked.resize(start + MASK.len() * unit.width, 0);
+        let place = if unit.is_big_endian { unit.width - 1 } else { 0 };
+        for (index, letter) in MASK.bytes().enumerate() {
+            masked[start + index * unit.width + place] = letter;
         }
         copied = range.end;
     }

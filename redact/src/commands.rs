@@ -5,38 +5,20 @@ use std::ops::Range;
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
 use crate::rules::{Call, Command, Flag, Strength};
+use crate::sets::Marks;
 use crate::text::*;
 use crate::value::{self, opening};
 
 /// How much of a command or a call is read.
 const REACH: usize = 400;
+const MOST_WORDS: usize = 24;
 
 /// The password of the `command` whose program is named at `name`.
 pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding> {
     if !starts_word(text, name.start) || !text[name.end..].starts_with(' ') {
         return None;
     }
-    // In `docker run --name mysql -p3306:3306` the flag is Docker's.
-    let is_ports = |value: &str| value.contains(':') && value.split([':', '.']).all(is_digits);
-    let mut arguments = arguments(ahead(text, name.end, REACH)).take(24);
-    let value = loop {
-        let argument = arguments.next()?;
-        let flag = command.flags.iter().find_map(|flag| {
-            let glued = argument.strip_prefix(flag)?;
-            let is_short = flag.len() <= 2 || flag.ends_with(':');
-            glued.strip_prefix('=').or((is_short || glued.is_empty()).then_some(glued))
-        });
-        match (flag, command.form) {
-            (None, _) | (Some(""), Flag::Glued) => {}
-            (Some(_), Flag::First) if argument.starts_with('-') => {}
-            (Some(_), Flag::First) => break argument,
-            (Some(_), Flag::Last) => {
-                break arguments.filter(|word| !word.starts_with(['/', '-'])).last()?;
-            }
-            (Some(""), _) => break arguments.next().filter(|next| !next.starts_with('-'))?,
-            (Some(glued), _) => break glued,
-        }
-    };
+    let value = flag_value(ahead(text, name.end, REACH), command)?;
     let quoted = value::string(text, value);
     let mut value = quoted.map_or(value, |quoted| quoted.text);
     if let Flag::Pair(separator) = command.form {
@@ -45,14 +27,52 @@ pub fn flag(text: &str, name: Range<usize>, command: &Command) -> Option<Finding
             (_, password) => unquoted(password),
         };
     }
-    password(text, value, Strength::Password).filter(|_| !is_ports(value))
+    // In `docker run --name mysql -p3306:3306` the flag is Docker's.
+    if value.contains(':') && value.split([':', '.']).all(is_digits) {
+        return None;
+    }
+    password(text, value, Strength::Password)
+}
+
+/// The word of `line`, or the end of one, that stands where `command` takes its password.
+fn flag_value<'a>(line: &'a str, command: &Command) -> Option<&'a str> {
+    let mut words = shell_words(line).take(MOST_WORDS);
+    loop {
+        let word = words.next()?;
+        let Some(glued) = command.flags.iter().find_map(|flag| past_flag(word, flag)) else {
+            continue;
+        };
+        match command.form {
+            Flag::Glued if glued.is_empty() => {}
+            Flag::First if word.starts_with('-') => {}
+            Flag::First => return Some(word),
+            Flag::Last => return words.filter(|word| !word.starts_with(['/', '-'])).last(),
+            _ if glued.is_empty() => return words.next().filter(|next| !next.starts_with('-')),
+            _ => return Some(glued),
+        }
+    }
+}
+
+/// If `word` is `flag`: the value that is glued to it, or nothing.
+fn past_flag<'a>(word: &'a str, flag: &str) -> Option<&'a str> {
+    if !opens(word, flag) {
+        return None;
+    }
+    let glued = &word[flag.len()..];
+    let is_short = flag.len() <= 2 || flag.ends_with(':');
+    match glued.strip_prefix('=') {
+        Some(value) => Some(value),
+        None if is_short || glued.is_empty() => Some(glued),
+        None => None,
+    }
 }
 
 /// What `echo` hands to the program at `reader`.
 pub fn piped(text: &str, reader: usize) -> Option<Finding> {
     let (source, _) = line_behind(text, reader, REACH / 2).rsplit_once('|')?;
-    let (_, echoed) = source.rsplit_once("echo ").or(source.rsplit_once("printf "))?;
-    let value = unquoted(arguments(echoed).last()?);
+    static PRINTERS: Marks = Marks::new(&["echo ", "printf "]);
+    let (_, echoed) = PRINTERS.cut_last(source)?;
+    let value = unquoted(shell_words(echoed).last()?);
     let pair = value.split_once(':').filter(|_| text[reader..].starts_with("chpasswd"));
     password(text, pair.map_or(value, |(_, password)| password), Strength::Password)
 }
@@ -64,7 +84,10 @@ pub fn argument(text: &str, name: Range<usize>, call: &Call) -> Option<Finding> 
     }
     let mut arguments = value::arguments(ahead(text, name.end, REACH)).peekable();
     // After a whole object of credentials comes something else.
-    arguments.peek().filter(|first| !(first.ends_with(')') && first.contains(',')))?;
+    let first = arguments.peek()?;
+    if first.ends_with(')') && first.contains(',') {
+        return None;
+    }
     let argument = arguments.nth(call.place - 1)?;
     let literal = value::string(text, argument)?;
     password(text, literal.text, call.strength)
@@ -76,33 +99,35 @@ fn password(text: &str, value: &str, strength: Strength) -> Option<Finding> {
 }
 
 /// The words of one shell command, quotes included. A backslash carries it to the next line.
-fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
+fn shell_words(mut rest: &str) -> impl Iterator<Item = &str> {
+    static GAPS: Marks = Marks::new(&[" ", "\t", "\\\n", "\\\r\n"]);
     std::iter::from_fn(move || {
-        while let Some(tail) =
-            [" ", "\t", "\\\n", "\\\r\n"].iter().find_map(|gap| rest.strip_prefix(gap))
-        {
+        while let Some(tail) = GAPS.strip(rest) {
             rest = tail;
         }
-        let mut quote = None;
-        let end = rest.char_indices().find(|&(at, c)| {
-            match quote {
-                Some(open) if c == open => quote = None,
-                Some(_) => {}
-                None if "\"'".contains(c) && line_ahead(rest, at + 1, REACH).contains(c) => {
-                    quote = Some(c)
-                }
-                None => return c.is_whitespace() || is_wide(c) || "`\"'".contains(c),
-            }
-            false
-        });
-        let word;
-        (word, rest) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
-        if word.ends_with(';') {
-            rest = "";
+        let (word, tail) = rest.split_at(shell_word_length(rest));
+        rest = if word.ends_with(';') { "" } else { tail };
+        match word.trim_end_matches([';']) {
+            "" | "|" | "&&" | "||" | ">" | "<" => None,
+            word => Some(word),
         }
-        Some(word.trim_end_matches(';'))
-            .filter(|word| !["", "|", "&&", "||", ">", "<"].contains(word))
     })
+}
+
+fn shell_word_length(rest: &str) -> usize {
+    let mut at = 0;
+    loop {
+        at += leading(&rest[at..], is_unquoted).len();
+        let Some(next) = rest[at..].chars().next() else { return at };
+        at += match next {
+            '"' | '\'' => match cut_line(&rest[at + 1..], REACH, next as u8) {
+                Some((inside, _)) => inside.len() + 2,
+                None => return at,
+            },
+            _ if next == '`' || is_wide(next) || next.is_whitespace() => return at,
+            _ => next.len_utf8(),
+        };
+    }
 }
 
 fn unquoted(word: &str) -> &str {

@@ -1,5 +1,7 @@
 //! Values that are secret because the caller says so, whatever their shape.
 
+use memchr::memmem::Finder;
+
 use crate::Finding;
 use crate::judge::is_placeholder;
 use crate::randomness::oddness;
@@ -9,13 +11,32 @@ use crate::text::{has_digit, is_alphanumeric, is_digits, starts_word, words};
 /// A shorter value is masked only as a word of its own, or the key `a1b2` would shred every hash.
 const DISTINCT_LENGTH: usize = 6;
 
-pub fn find(text: &str, known: &[&str], found: &mut Vec<Finding>) {
-    for value in known {
-        for spelling in spellings(value) {
-            for start in memchr::memmem::find_iter(text.as_bytes(), spelling.as_bytes()) {
-                let end = start + spelling.len();
+/// Each spelling of each value, ready to be searched for.
+pub struct Known(Vec<Spelling>);
+
+struct Spelling {
+    finder: Finder<'static>,
+    is_distinct: bool,
+}
+
+impl Known {
+    pub fn new(values: &[&str]) -> Known {
+        let mut all = Vec::new();
+        for value in values {
+            for spelling in spellings(value) {
+                let finder = Finder::new(&spelling).into_owned();
+                all.push(Spelling { finder, is_distinct: value.len() >= DISTINCT_LENGTH });
+            }
+        }
+        Known(all)
+    }
+
+    pub fn find(&self, text: &str, found: &mut Vec<Finding>) {
+        for Spelling { finder, is_distinct } in &self.0 {
+            for start in finder.find_iter(text.as_bytes()) {
+                let end = start + finder.needle().len();
                 let goes_on = text.as_bytes().get(end).copied().is_some_and(is_alphanumeric);
-                if value.len() >= DISTINCT_LENGTH || (starts_word(text, start) && !goes_on) {
+                if *is_distinct || (starts_word(text, start) && !goes_on) {
                     found.push(Finding::credential("configured-key", start..end));
                 }
             }

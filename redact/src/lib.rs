@@ -18,6 +18,8 @@ mod rules;
 mod runs;
 mod scan;
 mod search;
+mod sets;
+mod settle;
 mod stream;
 mod text;
 mod tokens;
@@ -29,6 +31,8 @@ pub use known::spellings;
 pub use stream::Stream;
 
 use std::ops::Range;
+
+use known::Known;
 
 /// What stands in the place of a masked value.
 pub const MASK: &str = "[REDACTED]";
@@ -55,26 +59,11 @@ pub fn find(text: &str) -> Vec<Finding> {
 
 /// Like [`find`], and also each of the `known` values, whatever its shape.
 pub fn find_with(text: &str, known: &[&str]) -> Vec<Finding> {
+    let known = Known::new(known);
     match markup::Plain::of(text) {
-        Some(plain) => plain.in_original(find_in_plain(&plain.text, known)),
-        None => find_in_plain(text, known),
+        Some(plain) => plain.in_original(settle::find(&plain.text, &known)),
+        None => settle::find(text, &known),
     }
-}
-
-fn find_in_plain(text: &str, known: &[&str]) -> Vec<Finding> {
-    let findings = scan::scan(text, known);
-    // Masks seldom uncover anything, and only the lines around them need be read to know that.
-    let mut rest = &findings[..];
-    while !rest.is_empty() {
-        let (region, count) = neighbourhood(text, rest);
-        let near: Vec<_> =
-            rest[..count].iter().map(|one| one.moved(|at| at - region.start)).collect();
-        if !scan::scan(&mask(&text[region], &near), known).is_empty() {
-            return settle(text, findings, known);
-        }
-        rest = &rest[count..];
-    }
-    findings
 }
 
 /// `text` with each of `findings`, which are sorted and disjoint, replaced by [`MASK`].
@@ -105,62 +94,6 @@ impl Finding {
     fn moved(&self, to: impl Fn(usize) -> usize) -> Finding {
         Finding { range: to(self.range.start)..to(self.range.end), ..*self }
     }
-}
-
-/// The whole lines around the first of `findings` and those close to it, and how many those are.
-fn neighbourhood(text: &str, findings: &[Finding]) -> (Range<usize>, usize) {
-    const REACH: usize = 256;
-    let bytes = text.as_bytes();
-    let before = &bytes[..findings[0].range.start.saturating_sub(REACH)];
-    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-    let (mut end, mut count) = (0, 0);
-    while let Some(next) = findings.get(count).filter(|f| count == 0 || f.range.start < end + REACH)
-    {
-        let least = (next.range.end + REACH).min(bytes.len());
-        if least > end {
-            end = memchr::memchr(b'\n', &bytes[least..]).map_or(bytes.len(), |at| least + at);
-        }
-        count += 1;
-    }
-    (start..end, count)
-}
-
-/// Adds what a second masking would find, so that a second masking finds nothing. A mask can
-/// uncover a secret, for instance by ending the word that the secret was glued to.
-fn settle(text: &str, mut findings: Vec<Finding>, known: &[&str]) -> Vec<Finding> {
-    const ROUNDS: usize = 16;
-    for round in 0..=ROUNDS {
-        let uncovered = scan::scan(&mask(text, &findings), known);
-        if uncovered.is_empty() {
-            break;
-        }
-        let uncovered = unmask(&findings, &uncovered);
-        let chain = uncovered[0].range.start;
-        findings.extend(uncovered);
-        if round == ROUNDS {
-            // Only a text built for it gets here, and following it further would be quadratic.
-            findings.push(Finding::credential("secret", chain..text.len()));
-        }
-        findings = disjoint(findings);
-    }
-    findings
-}
-
-/// The places of `later`, which were found after `masked` was applied, in the original text.
-fn unmask(masked: &[Finding], later: &[Finding]) -> Vec<Finding> {
-    let mut shift = 0;
-    let mask_starts: Vec<usize> = (masked.iter())
-        .map(|found| {
-            let start = found.range.start.wrapping_add_signed(shift);
-            shift += MASK.len() as isize - found.range.len() as isize;
-            start
-        })
-        .collect();
-    let original = |at: usize| match mask_starts.partition_point(|start| *start < at) {
-        0 => at,
-        next => masked[next - 1].range.end + at.saturating_sub(mask_starts[next - 1] + MASK.len()),
-    };
-    later.iter().map(|found| found.moved(original)).collect()
 }
 
 /// Sorts, and joins those that overlap. Of two that start together, the earlier names the kind.

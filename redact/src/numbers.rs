@@ -1,10 +1,12 @@
 //! Personal numbers that are known by their layout and checksum: phones, cards, accounts and ids.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::Finding;
 use crate::rules::QUANTITIES;
 use crate::runs::{self, BLOCK};
+use crate::sets::{Alphabet, Marks};
 use crate::text::*;
 
 /// Every number has this many in the 32 bytes from its first.
@@ -14,7 +16,7 @@ type Check = fn(&[u8]) -> bool;
 
 /// A kind, its layouts, and the check of its characters without the separators. In a layout `#` is
 /// a digit, `X` a digit or a capital, and `_` a space or a dash.
-const LAYOUTS: &[(&str, &[&str], Check)] = &[
+const NUMBERS: &[(&str, &[&str], Check)] = &[
     ("national-id", &["#################X", "######_########_###X"], is_chinese_id),
     ("card", &["####_####_####_####_###", "####_####_####_####", "####_######_#####"], is_card),
     ("card", &["####_######_####", "####_####_####_###", "###################"], is_card),
@@ -29,6 +31,34 @@ const LAYOUTS: &[(&str, &[&str], Check)] = &[
     ("phone", &["###-########", "####-########", "####-#######", "###-####-####"], has_trunk),
     ("phone", &["### #### ####", "##### ######", "#### ### ####"], has_trunk),
 ];
+
+struct Layout {
+    kind: &'static str,
+    pattern: &'static str,
+    check: Check,
+    /// A bit for each place that has to be a digit.
+    digits: u32,
+    /// A bit for each place that must not be one, the place after the number among them.
+    others: u32,
+}
+
+static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(|| {
+    let mut layouts = Vec::new();
+    for &(kind, patterns, check) in NUMBERS {
+        for pattern in patterns {
+            let (mut digits, mut others) = (0, 1 << pattern.len());
+            for (place, wanted) in pattern.bytes().enumerate() {
+                match wanted {
+                    b'#' => digits |= 1 << place,
+                    b'X' => {}
+                    _ => others |= 1 << place,
+                }
+            }
+            layouts.push(Layout { kind, pattern, check, digits, others });
+        }
+    }
+    layouts
+});
 
 /// The countries that use an IBAN, by its length.
 const IBAN_LENGTHS: &[(usize, &str)] = &[
@@ -52,7 +82,7 @@ const IBAN_LENGTHS: &[(usize, &str)] = &[
 ];
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
-    let blocks = runs::bits(text.as_bytes(), |byte| byte.is_ascii_digit());
+    let blocks = runs::bits(text.as_bytes(), &[b'0'..=b'9']);
     let (mut done, mut previous) = (0, 0);
     for (index, &[digits, next]) in blocks.array_windows().enumerate() {
         let after_digits = digits << 1 | previous >> (BLOCK - 1);
@@ -61,7 +91,7 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
             let near = ((u128::from(next) << BLOCK | u128::from(digits)) >> place) as u32;
             if near.count_ones() >= FEWEST_DIGITS
                 && at >= done
-                && let Some(number) = number_at(text, at, done)
+                && let Some(number) = number_at(text, at, near, done)
             {
                 done = number.range.end;
                 found.push(number);
@@ -71,9 +101,9 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
     }
 }
 
-/// The last number that was found ends at `done`.
-fn number_at(text: &str, at: usize, done: usize) -> Option<Finding> {
-    let is_labelled_iban = || last_word(&text[..at - 2]).eq_ignore_ascii_case("iban");
+/// `near` has a bit for each digit from `at` on. The last number that was found ends at `done`.
+fn number_at(text: &str, at: usize, near: u32, done: usize) -> Option<Finding> {
+    let is_labelled_iban = || word_before(&text[..at - 2]).eq_ignore_ascii_case("iban");
     let start = match text.as_bytes()[..at] {
         [.., b'+'] => return international(text, at - 1),
         [.., b'A'..=b'Z', b'A'..=b'Z'] => return iban(text, at - 2),
@@ -84,23 +114,22 @@ fn number_at(text: &str, at: usize, done: usize) -> Option<Finding> {
         [.., b'('] if text.as_bytes().get(at + 3) == Some(&b')') => at - 1,
         _ => at,
     };
-    let run = leading(ahead(text, start, 24), |b| b.is_ascii_digit() || b" -.()".contains(&b));
-    if run.bytes().filter(u8::is_ascii_digit).count() < FEWEST_DIGITS as usize {
-        return None;
+    let near = near << (at - start);
+    for layout in LAYOUTS.iter() {
+        let range = start..start + layout.pattern.len();
+        if near & (layout.digits | layout.others) != layout.digits
+            || !fits(&text.as_bytes()[start..], layout.pattern)
+            || !stands_alone(text, range.clone(), done)
+            || !(layout.check)(&compact(&text[range.clone()]))
+        {
+            continue;
+        }
+        let is_unchecked = layout.kind == "phone" && is_digits(&text[range.clone()]);
+        if layout.kind == "national-id" || !is_quantity(text, start, is_unchecked) {
+            return Some(Finding::personal(layout.kind, range));
+        }
     }
-    LAYOUTS.iter().find_map(|(kind, layouts, check)| {
-        let layout = layouts.iter().find(|layout| {
-            let range = start..start + layout.len();
-            fits(&text.as_bytes()[start..], layout)
-                && check(&compact(&text[range.clone()]))
-                && stands_alone(text, range, done)
-        })?;
-        let range = start..start + layout.len();
-        let is_bare = is_digits(&text[range.clone()]);
-        let is_other =
-            *kind != "national-id" && is_quantity(text, start, is_bare && *kind == "phone");
-        (!is_other).then(|| Finding::personal(kind, range))
-    })
+    None
 }
 
 fn fits(bytes: &[u8], layout: &str) -> bool {
@@ -114,7 +143,9 @@ fn fits(bytes: &[u8], layout: &str) -> bool {
 }
 
 fn compact(number: &str) -> Vec<u8> {
-    number.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_uppercase()).collect()
+    let mut characters = number.as_bytes().to_ascii_uppercase();
+    characters.retain(u8::is_ascii_alphanumeric);
+    characters
 }
 
 /// Whether the number is not a piece of a decimal, a path, a name or a row of numbers.
@@ -149,17 +180,20 @@ fn is_quantity(text: &str, start: usize, is_unchecked: bool) -> bool {
     let before = line_behind(text, start, 40);
     let is_operand = before.trim_end().ends_with(['=', '(', '[', '*', '<', '>', '/', '%'])
         || before.ends_with("\": ");
-    let is_order = ["单号", "编号", "流水号"]
-        .iter()
-        .any(|word| behind(before, before.len(), 16).contains(word));
-    QUANTITIES.has(last_word(before))
+    static ORDERS: Marks = Marks::new(&["单号", "编号", "流水号"]);
+    let is_order = ORDERS.are_in(behind(before, before.len(), 16));
+    QUANTITIES.has(word_before(before))
         || is_order
         || (is_unchecked && is_operand && before.is_ascii())
 }
 
 /// `+`, a country code and a number, in any grouping.
 fn international(text: &str, plus: usize) -> Option<Finding> {
-    let run = leading(ahead(text, plus + 1, 24), |b| b.is_ascii_digit() || b" -.()".contains(&b));
+    static DIALLED: Alphabet = Alphabet::of("0123456789 -.()");
+    let run = DIALLED.leading(ahead(text, plus + 1, 24));
+    if run.len() < 10 {
+        return None;
+    }
     let (mut digits, mut groups, mut length) = (0, 0, 0);
     for group in run.split([' ', '-', '.', '(', ')']).filter(|group| !group.is_empty()) {
         if digits + group.len() > 15
@@ -188,22 +222,25 @@ fn international(text: &str, plus: usize) -> Option<Finding> {
 
 fn iban(text: &str, start: usize) -> Option<Finding> {
     let country = [0, 1].map(|at| text.as_bytes()[start + at].to_ascii_uppercase());
-    let country = str::from_utf8(&country).ok()?;
     if !starts_word(text, start) || !fits(&text.as_bytes()[start + 2..], "##") {
         return None;
     }
-    let (length, _) = IBAN_LENGTHS.iter().find(|(_, all)| all.contains(country))?;
-    let run =
-        leading(ahead(text, start, 42), |byte| is_alphanumeric(byte) || b" -".contains(&byte));
+    let (length, _) = IBAN_LENGTHS
+        .iter()
+        .find(|(_, all)| all.as_bytes().chunks(3).any(|code| code[..2] == country))?;
+    static GROUPED: Alphabet = Alphabet::alphanumeric(" -");
+    let run = GROUPED.leading(ahead(text, start, 42));
     let (last, _) = run.bytes().enumerate().filter(|(_, b)| is_alphanumeric(*b)).nth(length - 1)?;
+    if run.as_bytes().get(last + 1).is_some_and(u8::is_ascii_alphanumeric) {
+        return None;
+    }
     let mut characters = compact(&run[..=last]);
     characters.rotate_left(4);
     let remainder = characters.iter().fold(0, |sum, c| match c {
         b'0'..=b'9' => (sum * 10 + u32::from(c - b'0')) % 97,
         _ => (sum * 100 + u32::from(c - b'A') + 10) % 97,
     });
-    let goes_on = run.as_bytes().get(last + 1).is_some_and(u8::is_ascii_alphanumeric);
-    (remainder == 1 && !goes_on).then(|| Finding::personal("iban", start..start + last + 1))
+    (remainder == 1).then(|| Finding::personal("iban", start..start + last + 1))
 }
 
 fn value(digits: &[u8]) -> u64 {

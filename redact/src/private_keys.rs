@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::Finding;
 use crate::randomness::is_random;
+use crate::sets::Marks;
 use crate::text::{ahead, behind, is_base64, is_name, leading, offset, span};
 
 /// The shortest run that is taken for a line of a key.
@@ -18,8 +19,10 @@ pub fn block(text: &str, mark: Range<usize>) -> Option<Finding> {
         let first = ahead(text, lines, 4).trim_start();
         (offset(text, first), end_of_lines(text, lines)?)
     } else {
-        let header = Some(behind(text, mark.start, 32))
-            .filter(|_| text[mark.start..].starts_with("PRIVATE KEY"))?;
+        if !text[mark.start..].starts_with("PRIVATE KEY") {
+            return None;
+        }
+        let header = behind(text, mark.start, 32);
         let dashes = header[..header.rfind("BEGIN")?].trim_end_matches(' ');
         let start = offset(text, dashes) + dashes.trim_end_matches('-').len();
         (start, end_of_footer(text, body).or_else(|| end_of_lines(text, body))?)
@@ -44,12 +47,12 @@ fn end_of_footer(text: &str, body: usize) -> Option<usize> {
 
 /// The end of the encoded lines that follow `at`, with only signs and escapes between them.
 fn end_of_lines(text: &str, mut at: usize) -> Option<usize> {
+    static GAPS: Marks =
+        Marks::new(&["\\n", "\\r", "+ ", " ", "\t", "\r", "\n", "\"", "'", ",", ">", "#", "\\"]);
     let mut end = None;
     loop {
         let mut gap = ahead(text, at, 48);
-        while let Some(rest) = (["\\n", "\\r", "+ "].iter().find_map(|skip| gap.strip_prefix(skip)))
-            .or_else(|| gap.strip_prefix([' ', '\t', '\r', '\n', '"', '\'', ',', '>', '#', '\\']))
-        {
+        while let Some(rest) = GAPS.strip(gap) {
             gap = rest;
         }
         let start = offset(text, gap);

@@ -36,19 +36,60 @@ const FOLLOWERS: [&str; 26] = [
     "e",                   // z
 ];
 
-const FOLLOWS: [u32; 26] = {
-    let mut masks = [0; 26];
-    let mut letter = 0;
-    while letter < 26 {
-        let mut rest = FOLLOWERS[letter].as_bytes();
-        while let [next, tail @ ..] = rest {
-            masks[letter] |= 1 << (*next - b'a');
-            rest = tail;
-        }
-        letter += 1;
+/// What two neighbouring characters add to [`oddness`].
+#[derive(Clone, Copy)]
+struct Pair {
+    /// Both are letters, or one is and the other is a digit.
+    is_counted: bool,
+    is_odd: bool,
+    /// A capital, and a small letter that commonly follows it.
+    opens_word: bool,
+    /// What such an opening adds if it comes next. It makes a turn of camelCase natural, and is
+    /// odd itself after another capital.
+    before_word: i8,
+}
+
+/// By the [`index`] of each.
+static NEIGHBOURS: [[Pair; 96]; 96] = {
+    let (mut pairs, mut at) = ([[Pair::of(b' ', b' '); 96]; 96], 0);
+    while at < 95 * 95 {
+        pairs[at / 95][at % 95] = Pair::of(b' ' + (at / 95) as u8, b' ' + (at % 95) as u8);
+        at += 1;
     }
-    masks
+    pairs
 };
+
+impl Pair {
+    const fn of(first: u8, second: u8) -> Pair {
+        let is_counted = first.is_ascii_alphanumeric()
+            && second.is_ascii_alphanumeric()
+            && !(first.is_ascii_digit() && second.is_ascii_digit());
+        let is_turn = first.is_ascii_lowercase() && second.is_ascii_uppercase();
+        let is_usual = first.is_ascii_alphabetic() && follows(first, second) && !is_turn;
+        Pair {
+            is_counted,
+            is_odd: is_counted && !is_usual,
+            opens_word: is_usual && first.is_ascii_uppercase() && second.is_ascii_lowercase(),
+            before_word: if is_turn { -1 } else { first.is_ascii_uppercase() as i8 },
+        }
+    }
+}
+
+const fn follows(letter: u8, next: u8) -> bool {
+    let mut followers = FOLLOWERS[(letter.to_ascii_lowercase() - b'a') as usize].as_bytes();
+    while let [follower, rest @ ..] = followers {
+        if *follower == next.to_ascii_lowercase() {
+            return true;
+        }
+        followers = rest;
+    }
+    false
+}
+
+/// The place of a printable character in the tables. All other bytes share the last.
+fn index(byte: u8) -> usize {
+    usize::from(byte.wrapping_sub(b' ')).min(95)
+}
 
 /// Whether `text` is generated, or has a long generated part.
 pub fn is_random(text: &str) -> bool {
@@ -75,17 +116,16 @@ pub fn is_scrambled(text: &str) -> bool {
 pub fn evidence(text: &str) -> i32 {
     let (mut written, mut kinds, mut last) = (0, 0, 0);
     for byte in text.bytes() {
-        let index = usize::from(byte.wrapping_sub(b' '));
-        let Some(kind) = KINDS.get(index) else { return 0 };
-        written += i32::from(BITS[last][index]);
-        (kinds, last) = (kinds | kind, index);
+        let place = usize::from(byte.wrapping_sub(b' '));
+        let Some(kind) = KINDS.get(place) else { return 0 };
+        written += i32::from(BITS[last][place]);
+        (kinds, last) = (kinds | kind, place);
     }
     written - DRAWN_QUARTER_BITS[usize::from(kinds)] * text.len() as i32 / 4
 }
 
 /// How many bits `second` costs after `first` in real source. The table has ASCII only.
 pub fn surprise(first: u8, second: u8) -> u8 {
-    let index = |byte: u8| usize::from(byte.wrapping_sub(b' '));
     BITS.get(index(first)).and_then(|row| row.get(index(second))).map_or(8, |bits| *bits)
 }
 
@@ -125,39 +165,19 @@ pub fn is_hex(text: &str) -> bool {
 
 pub fn is_uuid(text: &str) -> bool {
     text.len() == 36
-        && text
-            .split('-')
-            .map(|part| is_hex(part).then_some(part.len()))
-            .eq([8, 4, 4, 4, 12].map(Some))
+        && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.split('-').all(is_hex)
 }
 
 /// The percentage of neighbouring characters that words don't have: about 80 for generated text,
 /// and under 25 for identifiers.
 pub fn oddness(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let (mut odd, mut pairs) = (0, 0);
-    for (at, pair) in bytes.windows(2).enumerate() {
-        let (first, second) = (pair[0], pair[1]);
-        let is_odd = match (first, second) {
-            (b'0'..=b'9', b'0'..=b'9') => continue,
-            // The turn of camelCase is natural if a word follows it.
-            (b'a'..=b'z', b'A'..=b'Z') => !bytes
-                .get(at + 2)
-                .is_some_and(|third| third.is_ascii_lowercase() && follows(second, *third)),
-            (b'A'..=b'Z', b'a'..=b'z') if at > 0 && bytes[at - 1].is_ascii_uppercase() => true,
-            _ if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() => {
-                !follows(first, second)
-            }
-            _ if first.is_ascii_alphanumeric() && second.is_ascii_alphanumeric() => true,
-            _ => continue,
-        };
-        odd += usize::from(is_odd);
-        pairs += 1;
+    let (mut odd, mut counted, mut last, mut before_word) = (0, 0, 0, 0);
+    for byte in text.bytes() {
+        let pair = NEIGHBOURS[last][index(byte)];
+        odd += i32::from(pair.is_odd) + i32::from(pair.opens_word) * before_word;
+        counted += usize::from(pair.is_counted);
+        (last, before_word) = (index(byte), i32::from(pair.before_word));
     }
-    100 * odd / pairs.max(4)
-}
-
-fn follows(first: u8, second: u8) -> bool {
-    let index = |letter: u8| letter.to_ascii_lowercase() - b'a';
-    FOLLOWS[usize::from(index(first))] >> index(second) & 1 == 1
+    100 * odd as usize / counted.max(4)
 }

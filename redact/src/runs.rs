@@ -1,16 +1,23 @@
 //! Finds runs of one class of bytes, sixty-four bytes at a time.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 pub const BLOCK: usize = 64;
 
-/// Each run of `least` bytes or more that pass `is_inside`.
+/// Each run of `least` bytes or more that are in `class`.
 #[inline]
-pub fn find(bytes: &[u8], least: usize, is_inside: impl Fn(u8) -> bool) -> Vec<Range<usize>> {
+pub fn find<const N: usize>(
+    bytes: &[u8],
+    least: usize,
+    class: &[RangeInclusive<u8>; N],
+) -> Vec<Range<usize>> {
     let mut runs = Vec::new();
     // Where the run that reaches the next block starts.
     let mut open = 0;
-    for (index, inside) in bits(bytes, is_inside).into_iter().enumerate() {
+    for (index, inside) in bits(bytes, class).into_iter().enumerate() {
         if inside == u64::MAX {
             continue;
         }
@@ -43,28 +50,30 @@ fn long_starts(mut ones: u64, least: usize) -> u64 {
     ones
 }
 
-/// For each block, a bit for each byte that passes `is_inside`, and then a block or more of zeros.
-/// The test should have no branches, so that the compiler runs it on many bytes at once.
-pub fn bits(bytes: &[u8], is_inside: impl Fn(u8) -> bool) -> Vec<u64> {
-    let mut blocks = Vec::with_capacity(bytes.len() / BLOCK + 2);
-    let mut flags = [0; 16 * BLOCK];
-    for chunk in bytes.chunks(flags.len()) {
-        for (flag, byte) in flags.iter_mut().zip(chunk) {
-            *flag = u8::from(is_inside(*byte));
+/// For each block, a bit for each byte that is in `class`, and then a block of zeros.
+pub fn bits<const N: usize>(bytes: &[u8], class: &[RangeInclusive<u8>; N]) -> Vec<u64> {
+    let (whole, rest) = bytes.as_chunks();
+    let mut last = [0; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut blocks = vec![0; whole.len() + 2];
+    dispatch!(Level::new(), simd => {
+        for (bits, block) in blocks.iter_mut().zip(whole) {
+            *bits = block_bits(simd, block, class);
         }
-        let used = &mut flags[..chunk.len().next_multiple_of(BLOCK)];
-        used[chunk.len()..].fill(0);
-        blocks.extend(used.as_chunks().0.iter().map(gather));
-    }
-    blocks.push(0);
+        blocks[whole.len()] = block_bits(simd, &last, class) & ((1 << rest.len()) - 1);
+    });
     blocks
 }
 
-#[inline]
-fn gather(flags: &[u8; BLOCK]) -> u64 {
-    // The multiplication moves the low bits of eight bytes into the highest byte.
-    let eight = |flags| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|at| eight(flags.as_chunks().0[at])))
+/// Inlined, so that it is compiled with the instructions that `dispatch!` chose.
+#[inline(always)]
+fn block_bits<S: Simd>(simd: S, block: &[u8; BLOCK], class: &[RangeInclusive<u8>]) -> u64 {
+    let bytes = u8x64::from_slice(simd, block);
+    let mut bits = 0;
+    for range in class {
+        bits |= (bytes - *range.start()).simd_le(range.end() - range.start()).to_bitmask();
+    }
+    bits
 }
 
 /// Where the ones are, from the lowest.
@@ -90,7 +99,7 @@ mod tests {
             let rarity = random.u8(2..100);
             let bytes = Vec::from_iter((0..length).map(|_| random.u8(..rarity)));
             let expected = bytes.split(|byte| *byte == 0).filter(|run| run.len() >= 12);
-            let found = find(&bytes, 12, |byte| byte != 0).into_iter().map(|run| &bytes[run]);
+            let found = find(&bytes, 12, &[1..=40, 41..=255]).into_iter().map(|run| &bytes[run]);
             assert!(found.eq(expected), "{bytes:?}");
         }
     }

@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
+use crate::known::Known;
 use crate::labelled::{self, Labels};
 use crate::triggers::{self, Place, Trigger};
-use crate::{Finding, MASK, addresses, alone, commands, known, numbers, private_keys, tokens};
+use crate::{Finding, MASK, addresses, alone, commands, numbers, private_keys, tokens};
 
 /// After this many triggers with no secret and no room for one between them, the text is a list of
 /// such words. Each of them would read its neighbours again, so only the last few are read.
 const LIST: usize = 16;
 
 /// The findings of every rule, sorted and disjoint. The most exact rules go first, to name the kind.
-pub fn scan(text: &str, known: &[&str]) -> Vec<Finding> {
+pub fn scan(text: &str, known: &Known) -> Vec<Finding> {
     let mut found = Vec::new();
     tokens::find(text, &mut found);
-    known::find(text, known, &mut found);
+    known.find(text, &mut found);
     let accounts = read_triggers(text, &mut found);
     for at in memchr::memchr_iter(b'@', text.as_bytes()) {
         let next = accounts.partition_point(|account| account.end <= at);

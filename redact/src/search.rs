@@ -1,72 +1,102 @@
 //! Finds a few hundred short words in one pass, whatever their letter case.
 //!
-//! Only every second position is tested, for three bytes. Each word gives its rarest three at an
+//! Only every second position is tested, for four bytes. Each word gives its rarest four at an
 //! even offset and at an odd one. The tests don't wait for each other, as an automaton's steps do.
+//! Outside ASCII few words are sought, so there a sieve spares most positions the test.
 
 use std::ops::Range;
 
-use crate::randomness::surprise;
-use crate::runs::places;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
-const BLOCK: usize = 128;
-/// Clears the bit that tells the cases apart, and the highest, which keeps the table small.
-const FOLD: u16 = 0x5f5f;
+use crate::randomness::surprise;
+use crate::runs::{BLOCK, places};
+
+/// A block, with the byte before it and the two after it.
+type Window = [u8; BLOCK + 3];
+
+const SLOTS: usize = 1 << 12;
+const EVEN: u64 = 0x5555_5555_5555_5555;
 
 pub struct Search<T> {
     words: Vec<(&'static str, T)>,
-    /// For each pair of bytes, a bit for each byte that may come third.
-    thirds: Box<[u32; FOLD as usize + 1]>,
-    /// By a hash of that pair.
-    probes: [Vec<Probe>; 256],
+    /// What the probes of each [`slot`] allow together.
+    slots: Box<[Neighbours; SLOTS]>,
+    /// Sorted by slot.
+    probes: Vec<Probe>,
+    /// Where each slot's probes start.
+    first_probes: Box<[u16; SLOTS]>,
+    /// The probes that start outside ASCII are dealt into eight groups. For each of three bytes, by
+    /// its low six bits, this has a bit for each group that allows it.
+    sieve: [[u8; 64]; 3],
 }
 
+/// A pair of bytes in a word.
 struct Probe {
+    slot: usize,
     /// An index into the words.
     word: usize,
     /// Where in the word the pair is.
     offset: usize,
-    thirds: u32,
+    neighbours: Neighbours,
+}
+
+/// A [`bit`] for each byte that may stand before a pair, and after it.
+#[derive(Clone, Copy, Default)]
+struct Neighbours {
+    before: u32,
+    after: u32,
 }
 
 impl<T: Copy> Search<T> {
     /// Each word has three bytes or more.
     pub fn new(words: Vec<(&'static str, T)>) -> Search<T> {
-        let mut table = vec![0; usize::from(FOLD) + 1];
-        let mut probes = [const { Vec::new() }; _];
+        let (mut probes, mut sieve) = (Vec::new(), [[0; 64]; 3]);
         for (word, (spelling, _)) in words.iter().enumerate() {
             let spelling = spelling.as_bytes();
             for first in [0, 1] {
                 let offsets = (first..spelling.len() - 1).step_by(2);
-                let offset = offsets.max_by_key(|at| rarity(&spelling[*at..])).unwrap_or(first);
-                let bytes = &spelling[offset..];
-                let thirds = bytes.get(2).map_or(u32::MAX, |third| bit(*third));
-                table[pair(bytes)] |= thirds;
-                probes[hash(bytes)].push(Probe { word, offset, thirds });
+                let offset = offsets.max_by_key(|at| rarity(spelling, *at)).unwrap_or(first);
+                let (before, rest) = spelling.split_at(offset);
+                let neighbours = Neighbours {
+                    before: before.last().map_or(u32::MAX, |byte| bit(*byte)),
+                    after: rest.get(2).map_or(u32::MAX, |byte| bit(*byte)),
+                };
+                if !rest[0].is_ascii() {
+                    add_to_sieve(&mut sieve, rest, 1 << (probes.len() % 8));
+                }
+                probes.push(Probe { slot: slot(rest[0], rest[1]), word, offset, neighbours });
             }
         }
-        Search { words, thirds: table.try_into().expect("the length is the type's"), probes }
+        probes.sort_by_key(|probe| probe.slot);
+        let mut slots = Box::new([Neighbours::default(); SLOTS]);
+        let mut first_probes = Box::new([0; SLOTS]);
+        for (index, probe) in probes.iter().enumerate().rev() {
+            slots[probe.slot].before |= probe.neighbours.before;
+            slots[probe.slot].after |= probe.neighbours.after;
+            first_probes[probe.slot] = index as u16;
+        }
+        Search { words, slots, probes, first_probes, sieve }
     }
 
     /// Every place of every word, in the order of their starts and then of the words.
     pub fn find(&self, text: &str) -> impl Iterator<Item = (Range<usize>, T)> {
         let (bytes, mut found) = (text.as_bytes(), Vec::new());
-        let mut last = [0; _];
-        for start in (0..bytes.len()).step_by(BLOCK) {
-            let block = bytes[start..].first_chunk().unwrap_or_else(|| {
-                last[..bytes.len() - start].copy_from_slice(&bytes[start..]);
-                &last
-            });
-            for at in places(self.hits(block)).map(|index| 2 * index) {
-                for probe in &self.probes[hash(&block[at..])] {
-                    if probe.thirds & bit(block[at + 2]) != 0
-                        && let Some(start) = (start + at).checked_sub(probe.offset)
-                        && opens(&bytes[start.min(bytes.len())..], self.words[probe.word].0)
-                    {
-                        found.push((start, probe.word));
+        dispatch!(Level::new(), simd => {
+            for block in (0..bytes.len()).step_by(BLOCK) {
+                let edge;
+                let window = match bytes.get(block.wrapping_sub(1)..).and_then(<[u8]>::first_chunk) {
+                    Some(window) => window,
+                    None => {
+                        edge = padded_window(bytes, block);
+                        &edge
                     }
+                };
+                for at in places(self.hits(window, self.sift(simd, window))) {
+                    self.verify(bytes, block + at, &window[at..], &mut found);
                 }
             }
-        }
+        });
         found.sort();
         found.into_iter().map(|(start, word)| {
             let (spelling, meaning) = self.words[word];
@@ -74,32 +104,99 @@ impl<T: Copy> Search<T> {
         })
     }
 
-    /// A bit for each even position where a word may be.
-    fn hits(&self, block: &[u8; BLOCK + 1]) -> u64 {
+    /// A bit for each even position that is ASCII or passes the sieve. This and the next are
+    /// inlined, so that they are compiled with the instructions that `dispatch!` chose.
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, window: &Window) -> u64 {
+        let ascii = u8x64::from_slice(simd, &window[1..][..BLOCK]).simd_lt(0x80).to_bitmask();
+        if ascii == u64::MAX {
+            return EVEN;
+        }
+        let mut groups = u8x64::splat(simd, u8::MAX);
+        for (place, allowed) in self.sieve.iter().enumerate() {
+            let bytes = u8x64::from_slice(simd, &window[1 + place..][..BLOCK]);
+            groups &= u8x64::from_slice(simd, allowed).swizzle_dyn(bytes & 63);
+        }
+        (ascii | !groups.simd_eq(0).to_bitmask()) & EVEN
+    }
+
+    /// Those of `positions` where a word may be.
+    #[inline(always)]
+    fn hits(&self, window: &Window, positions: u64) -> u64 {
+        let is_hit = |at: usize| {
+            let neighbours = self.slots[slot(window[at + 1], window[at + 2])];
+            u64::from(neighbours.allow(window[at], window[at + 3]))
+        };
         let mut hits = 0;
-        for at in (0..BLOCK / 2).rev().map(|index| 2 * index) {
-            let is_hit = self.thirds[pair(&block[at..])] & bit(block[at + 2]) != 0;
-            hits = hits * 2 + u64::from(is_hit);
+        if positions == EVEN {
+            for index in 0..BLOCK / 2 {
+                hits |= is_hit(2 * index) << (2 * index);
+            }
+        } else {
+            for at in places(positions) {
+                hits |= is_hit(at) << at;
+            }
         }
         hits
     }
+
+    /// Adds the start and the index of each word that has its probe at `at`. `around` starts one
+    /// byte before it.
+    fn verify(&self, bytes: &[u8], at: usize, around: &[u8], found: &mut Vec<(usize, usize)>) {
+        let slot = slot(around[1], around[2]);
+        let probes = &self.probes[usize::from(self.first_probes[slot])..];
+        for probe in probes.iter().take_while(|probe| probe.slot == slot) {
+            let word = self.words[probe.word].0.as_bytes();
+            if probe.neighbours.allow(around[0], around[3])
+                && let Some(start) = at.checked_sub(probe.offset)
+                && let Some(candidate) = bytes.get(start..start + word.len())
+                && candidate.eq_ignore_ascii_case(word)
+            {
+                found.push((start, probe.word));
+            }
+        }
+    }
 }
 
-fn opens(bytes: &[u8], word: &str) -> bool {
-    bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+impl Neighbours {
+    #[inline(always)]
+    fn allow(self, before: u8, after: u8) -> bool {
+        (self.before >> (before % 32)) & (self.after >> (after % 32)) & 1 == 1
+    }
 }
 
-/// Of the first three bytes.
-fn rarity(bytes: &[u8]) -> u8 {
-    bytes.windows(2).take(2).map(|pair| surprise(pair[0], pair[1])).sum()
+/// Lets the first three bytes of `rest` through in either case, and any byte where it has ended.
+fn add_to_sieve(sieve: &mut [[u8; 64]; 3], rest: &[u8], group: u8) {
+    for (place, allowed) in sieve.iter_mut().enumerate() {
+        match rest.get(place) {
+            Some(byte) => {
+                allowed[usize::from(byte.to_ascii_lowercase() % 64)] |= group;
+                allowed[usize::from(byte.to_ascii_uppercase() % 64)] |= group;
+            }
+            None => allowed.iter_mut().for_each(|groups| *groups |= group),
+        }
+    }
 }
 
-fn pair(bytes: &[u8]) -> usize {
-    usize::from(u16::from_le_bytes([bytes[0], bytes[1]]) & FOLD)
+/// The window of the block at `block`, with zeros outside the text.
+fn padded_window(bytes: &[u8], block: usize) -> Window {
+    let mut window = [0; _];
+    let inside = &bytes[block.saturating_sub(1)..bytes.len().min(block + BLOCK + 2)];
+    window[usize::from(block == 0)..][..inside.len()].copy_from_slice(inside);
+    window
 }
 
-fn hash(bytes: &[u8]) -> usize {
-    ((pair(bytes) * 0x9e37) >> 8) % 256
+/// Of the pair at `at` with its neighbours.
+fn rarity(word: &[u8], at: usize) -> u8 {
+    let tested = &word[at.saturating_sub(1)..word.len().min(at + 3)];
+    tested.windows(2).map(|pair| surprise(pair[0], pair[1])).sum()
+}
+
+/// A hash that is the same for both cases of a letter.
+#[inline(always)]
+fn slot(first: u8, second: u8) -> usize {
+    let pair = u32::from(u16::from_le_bytes([first, second]) & 0xdfdf);
+    (pair.wrapping_mul(0x9e37_79b1) >> (32 - SLOTS.ilog2())) as usize
 }
 
 /// The same for both cases of a letter.
@@ -118,6 +215,25 @@ mod tests {
             let text = format!("{}KeyRing密码key", " ".repeat(at));
             let found = search.find(&text).map(|(range, meaning)| (range.start - at, meaning));
             assert_eq!(Vec::from_iter(found), [(0, 1), (0, 2), (7, 3), (13, 1)]);
+        }
+    }
+
+    #[test]
+    fn the_places_are_those_of_a_plain_search() {
+        let words = ["key", "tél", "sk是", "密码", "密钥", "пароль", "pin码", "://"];
+        let search = Search::new(Vec::from_iter(words.map(|word| (word, word))));
+        let scraps =
+            ["KEY", "Té", "L", "sK", "是", "密", "码", "钥", "пар", "оль", "pin", ":/", "/"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in 0..400 {
+            let text = String::from_iter((0..length).map(|_| random.choice(scraps).unwrap()));
+            let small = text.to_ascii_lowercase();
+            let mut expected = Vec::new();
+            for (at, _) in small.char_indices() {
+                let here = words.into_iter().filter(|word| small[at..].starts_with(word));
+                expected.extend(here.map(|word| (at..at + word.len(), word)));
+            }
+            assert_eq!(Vec::from_iter(search.find(&text)), expected, "{text}");
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Bounded looks at the text around a position, and the words of a name.
 
-use std::sync::OnceLock;
+use crate::sets::Alphabet;
 
 /// Up to `limit` bytes from `at`.
+#[inline]
 pub fn ahead(text: &str, at: usize, limit: usize) -> &str {
     &text[at..text.floor_char_boundary(at + limit)]
 }
 
 /// Up to `limit` bytes before `at`.
+#[inline]
 pub fn behind(text: &str, at: usize, limit: usize) -> &str {
     &text[text.ceil_char_boundary(at.saturating_sub(limit))..at]
 }
@@ -25,6 +27,7 @@ pub fn line_behind(text: &str, at: usize, limit: usize) -> &str {
 }
 
 /// The start of `text` for as long as `keep` holds, which it must for ASCII bytes only.
+#[inline]
 pub fn leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[..text.bytes().position(|byte| !keep(byte)).unwrap_or(text.len())]
 }
@@ -32,14 +35,28 @@ pub fn leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
 /// Like [`leading`], and faster on a long start if `keep` has no branches.
 #[inline]
 pub fn long_leading(text: &str, keep: impl Fn(u8) -> bool) -> &str {
-    let is_kept = |block: &&[u8; 16]| block.iter().fold(true, |all, byte| all & keep(*byte));
-    let skipped = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_kept).count();
+    let blocks = text.as_bytes().as_chunks().0.iter();
+    let skipped = 16 * blocks.take_while(|block| is_kept(block, &keep)).count();
     &text[..skipped + leading(&text[skipped..], &keep).len()]
 }
 
 /// The end of `text` for as long as `keep` holds, which it must for ASCII bytes only.
+#[inline]
 pub fn trailing(text: &str, keep: impl Fn(u8) -> bool) -> &str {
     &text[text.bytes().rposition(|byte| !keep(byte)).map_or(0, |at| at + 1)..]
+}
+
+/// Like [`trailing`], and faster on a long end if `keep` has no branches.
+#[inline]
+pub fn long_trailing(text: &str, keep: impl Fn(u8) -> bool) -> &str {
+    let blocks = text.as_bytes().as_rchunks().1.iter().rev();
+    let rest = &text[..text.len() - 16 * blocks.take_while(|block| is_kept(block, &keep)).count()];
+    &text[rest.len() - trailing(rest, keep).len()..]
+}
+
+#[inline]
+fn is_kept(block: &[u8; 16], keep: impl Fn(u8) -> bool) -> bool {
+    block.iter().fold(true, |all, byte| all & keep(*byte))
 }
 
 /// Where `part`, a slice of `text`, starts in it.
@@ -49,46 +66,108 @@ pub fn offset(text: &str, part: &str) -> usize {
 
 /// Where `part`, a slice of `text`, lies in it.
 pub fn span(text: &str, part: &str) -> std::ops::Range<usize> {
-    offset(text, part)..offset(text, part) + part.len()
+    let start = offset(text, part);
+    start..start + part.len()
 }
 
+#[inline]
 pub fn skip_blanks(text: &str) -> &str {
-    text.trim_start_matches([' ', '\t', '\u{a0}', '\u{3000}'])
+    text.trim_start_matches(|c| matches!(c, ' ' | '\t' | '\u{a0}' | '\u{3000}'))
+}
+
+/// Like `starts_with`, which calls `memcmp` unless the prefix is a constant.
+#[inline]
+pub fn opens(text: &str, prefix: &str) -> bool {
+    text.len() >= prefix.len() && prefix.bytes().zip(text.bytes()).all(|(one, other)| one == other)
 }
 
 /// `text` after `prefix`, in either case.
+#[inline]
 pub fn strip_folded<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len())
-        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
-        .map(|s| s.1)
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
+#[inline]
 pub fn ends_folded(text: &str, suffix: &str) -> bool {
     let start = text.len().checked_sub(suffix.len());
     start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(suffix.as_bytes()))
 }
 
+#[inline]
 pub fn is_alphanumeric(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric()
+    const { &Alphabet::alphanumeric("") }.has(byte)
 }
 
 /// A character of a name such as `x-api_key2`.
+#[inline]
 pub fn is_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+    const { &Alphabet::alphanumeric("_-") }.has(byte)
 }
 
 /// A character of a path such as `spring.datasource.password`, or of a host.
+#[inline]
 pub fn is_dotted_name(byte: u8) -> bool {
-    is_name(byte) || byte == b'.'
+    const { &Alphabet::alphanumeric("_-.") }.has(byte)
 }
 
+#[inline]
 pub fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+    const { &Alphabet::alphanumeric("+/=") }.has(byte)
+}
+
+/// A printable character that is no space or quote. Without branches, for [`long_leading`].
+#[inline]
+pub fn is_unquoted(byte: u8) -> bool {
+    byte.is_ascii_graphic() & (byte != b'"') & (byte != b'\'') & (byte != b'`')
+}
+
+/// Like `split` at an ASCII `sign`, which takes longer to start than a short text takes to read.
+#[inline]
+pub fn parts(text: &str, sign: u8) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || match cut(rest?, sign) {
+        Some((part, tail)) => {
+            rest = Some(tail);
+            Some(part)
+        }
+        None => rest.take(),
+    })
+}
+
+/// Like `split_once`, and for the same reason as [`parts`].
+#[inline]
+pub fn cut(text: &str, sign: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == sign)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// What stands before and after the first `sign` on the first line of `text`, if that is within
+/// `limit` bytes.
+pub fn cut_line(text: &str, limit: usize, sign: u8) -> Option<(&str, &str)> {
+    let window = ahead(text, 0, limit);
+    let at = memchr::memchr3(sign, b'\n', b'\r', window.as_bytes())?;
+    (window.as_bytes()[at] == sign).then(|| (&window[..at], &window[at + 1..]))
+}
+
+#[inline]
+pub fn count(text: &str, sign: u8) -> usize {
+    text.bytes().filter(|byte| *byte == sign).count()
+}
+
+pub fn count_digits(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
 }
 
 /// The stretches of letters and digits between the signs of `text`.
 pub fn between_signs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric())
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(is_alphanumeric)?..];
+        let run = leading(rest, is_alphanumeric);
+        rest = &rest[run.len()..];
+        Some(run)
+    })
 }
 
 pub fn has_digit(text: &str) -> bool {
@@ -113,6 +192,7 @@ pub fn is_wide(c: char) -> bool {
 }
 
 /// Whether no word goes on at `at`. An escape such as `\n`, `%20` or `\e[0m` ends one.
+#[inline]
 pub fn starts_word(text: &str, at: usize) -> bool {
     match &text.as_bytes()[..at] {
         [.., b'\\', b'n' | b'r' | b't'] => true,
@@ -125,77 +205,54 @@ pub fn starts_word(text: &str, at: usize) -> bool {
 }
 
 /// The word that ends `text`, or that only a few signs and spaces follow.
-pub fn last_word(text: &str) -> &str {
+pub fn word_before(text: &str) -> &str {
+    static SIGNS: Alphabet = Alphabet::of(" \t:=#\"'`*._-");
     let text = behind(text, text.len(), 40);
-    let signs = trailing(text, |byte| b" \t:=#\"'`*._-".contains(&byte));
-    words(trailing(&text[..text.len() - signs.len()], is_alphanumeric)).last().unwrap_or("")
+    let text = &text[..text.len() - trailing(text, |byte| SIGNS.has(byte)).len()];
+    if text.bytes().last().is_some_and(is_alphanumeric) { last_word(text) } else { "" }
 }
 
 /// The runs of letters and of digits in `name`, split where `camelCase` and `HTTPServer` turn.
 pub fn words(name: &str) -> impl Iterator<Item = &str> + Clone {
-    let bytes = name.as_bytes();
-    let mut at = 0;
+    let mut rest = name;
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(u8::is_ascii_alphanumeric)?;
-        let run = |from: usize, is: fn(&u8) -> bool| {
-            from + bytes[from..].iter().take_while(|byte| is(byte)).count()
-        };
-        let capitals = run(start, u8::is_ascii_uppercase);
-        at = match capitals - start {
-            0 if bytes[start].is_ascii_digit() => run(start, u8::is_ascii_digit),
-            0 | 1 => run(capitals, u8::is_ascii_lowercase),
-            _ if bytes.get(capitals).is_some_and(u8::is_ascii_lowercase) => capitals - 1,
-            _ => capitals,
-        };
-        Some(&name[start..at])
+        rest = &rest[rest.bytes().position(is_alphanumeric)?..];
+        let word;
+        (word, rest) = rest.split_at(word_length(rest.as_bytes()));
+        Some(word)
     })
 }
 
-/// A set of words, written with spaces between them, that ignores letter case.
-pub struct Words {
-    list: &'static str,
-    /// For each first letter, a bit for each length, which rules most other words out at once.
-    lengths: [u32; 32],
-    hashes: OnceLock<Vec<u64>>,
+/// Of the word that `bytes` open, with a letter or a digit.
+#[inline]
+fn word_length(bytes: &[u8]) -> usize {
+    if bytes[0].is_ascii_digit() {
+        return bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    }
+    let capitals = bytes.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
+    if capitals < 2 {
+        capitals + bytes[capitals..].iter().take_while(|byte| byte.is_ascii_lowercase()).count()
+    } else if bytes.get(capitals).is_some_and(u8::is_ascii_lowercase) {
+        capitals - 1
+    } else {
+        capitals
+    }
 }
 
-impl Words {
-    pub const fn new(list: &'static str) -> Words {
-        let bytes = list.as_bytes();
-        let (mut lengths, mut start, mut at) = ([0; 32], 0, 0);
-        while at <= bytes.len() {
-            if at == bytes.len() || bytes[at].is_ascii_whitespace() {
-                if at > start {
-                    lengths[bytes[start] as usize % 32] |= 1 << (at - start);
-                }
-                start = at + 1;
-            }
-            at += 1;
+/// The last of the [`words`], or nothing.
+pub fn last_word(name: &str) -> &str {
+    let bytes = name.as_bytes();
+    let Some(last) = name.bytes().rposition(is_alphanumeric) else { return "" };
+    let end = last + 1;
+    let name = &name[..end];
+    match bytes[last] {
+        b'0'..=b'9' => trailing(name, |byte| byte.is_ascii_digit()),
+        b'A'..=b'Z' => trailing(name, |byte| byte.is_ascii_uppercase()),
+        _ => {
+            let small = trailing(name, |byte| byte.is_ascii_lowercase());
+            let start = end - small.len();
+            let has_capital = bytes[..start].last().is_some_and(u8::is_ascii_uppercase);
+            &name[start - usize::from(has_capital)..]
         }
-        Words { list, lengths, hashes: OnceLock::new() }
     }
-
-    #[inline]
-    pub fn has(&self, word: &str) -> bool {
-        let Some(first) = word.bytes().next() else { return false };
-        word.len() < 32
-            && self.lengths[usize::from(first % 32)] >> word.len() & 1 == 1
-            && self.lists(word)
-    }
-
-    fn lists(&self, word: &str) -> bool {
-        let hashes = self.hashes.get_or_init(|| {
-            let mut hashes: Vec<u64> = self.list.split_whitespace().map(hash).collect();
-            hashes.sort_unstable();
-            hashes
-        });
-        hashes.binary_search(&hash(word)).is_ok()
-    }
-}
-
-/// FNV-1a.
-fn hash(word: &str) -> u64 {
-    word.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
-    })
 }

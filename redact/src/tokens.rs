@@ -1,5 +1,6 @@
 //! Tokens that are known by their shape alone.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use crate::Finding;
@@ -7,61 +8,80 @@ use crate::judge::is_placeholder;
 use crate::randomness::{is_hex, is_key_like, is_random, oddness};
 use crate::rules::{HARMLESS_QUALIFIERS, ID_PREFIXES, PAIRED_SUFFIXES, TOKEN_PREFIXES, TOKENS};
 use crate::runs;
+use crate::sets::{Alphabet, Marks};
 use crate::text::*;
 
-/// Every token has this many characters of [`is_core`] in a row, which little else has.
+/// Every token has this many of the [`CORE_BYTES`] in a row, which little else has.
 const CORE: usize = 16;
+const CORE_BYTES: [RangeInclusive<u8>; 7] =
+    [b'a'..=b'z', b'A'..=b'Z', b'/'..=b'9', b'_'..=b'_', b'-'..=b'-', b'+'..=b'+', b'~'..=b'~'];
 /// How far before that run a token can start.
 const LEAD: usize = 48;
 /// How much of an open-ended token is read before it is accepted.
 const SAMPLE: usize = 128;
 
+static FIRST_BYTES: Alphabet = Alphabet::alphanumeric("_-$~.");
+
 struct Shape {
     kind: &'static str,
     prefix: &'static str,
     pieces: Vec<Piece>,
-    /// A byte that every token has at one offset, which rules most words out at once.
-    landmark: Option<(usize, u8)>,
 }
 
 #[derive(Clone, Copy)]
 enum Piece {
     Literal(&'static str),
-    /// `alphabet` has a bit for each ASCII character.
-    Run {
-        alphabet: u128,
-        least: usize,
-        most: Option<usize>,
-    },
+    Run { alphabet: &'static Alphabet, least: usize, most: Option<usize> },
 }
 
-/// The shapes by their first byte. Those without a prefix are at 0.
-static SHAPES: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(|| {
-    let mut shapes: Vec<Vec<Shape>> = (0..128).map(|_| Vec::new()).collect();
+/// A byte that every token of a shape has at one offset, which rules most words out at once.
+#[derive(Clone, Copy)]
+struct Landmark {
+    offset: u8,
+    byte: u8,
+    /// An index into the shapes.
+    shape: u16,
+}
+
+struct Shapes {
+    all: Vec<Shape>,
+    /// By the first byte of a token. The shapes with a prefix come first.
+    landmarks: [Vec<Landmark>; 128],
+}
+
+static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
+    let mut all = Vec::new();
     for row in TOKENS.lines().filter(|line| !line.starts_with('#')) {
-        let mut columns = row.split_whitespace();
+        let mut columns = row.split_ascii_whitespace();
         let (Some(kind), Some(prefixes)) = (columns.next(), columns.next()) else { continue };
-        let pieces: Vec<Piece> = columns.map(Piece::parse).collect();
+        let pieces = Vec::from_iter(columns.map(Piece::parse));
         for prefix in prefixes.split('|').map(|prefix| if prefix == "-" { "" } else { prefix }) {
-            let first = usize::from(prefix.bytes().next().unwrap_or(0));
-            shapes[first].push(Shape::new(kind, prefix, pieces.clone()));
+            all.push(Shape { kind, prefix, pieces: pieces.clone() });
         }
     }
-    shapes
+    all.sort_by_key(|shape| shape.prefix.is_empty());
+    let mut landmarks = [const { Vec::new() }; _];
+    for (index, shape) in all.iter().enumerate() {
+        for first in shape.first_bytes() {
+            let (offset, byte) = shape.landmark().unwrap_or((0, first));
+            let landmark = Landmark { offset: offset as u8, byte, shape: index as u16 };
+            landmarks[usize::from(first)].push(landmark);
+        }
+    }
+    Shapes { all, landmarks }
 });
 
 pub fn find(text: &str, found: &mut Vec<Finding>) {
     let bytes = text.as_bytes();
     let mut tried = 0;
-    for core in runs::find(bytes, CORE, is_core) {
+    for core in runs::find(bytes, CORE, &CORE_BYTES) {
         if core.end <= tried || is_worded(&text[core.clone()]) {
             continue;
         }
         let lead = trailing(behind(text, core.start, LEAD), |byte| byte.is_ascii_graphic());
         let mut at = (core.start - lead.len()).max(tried);
         while at + CORE / 2 < core.end {
-            let can_start = is_name(bytes[at]) || matches!(bytes[at], b'$' | b'~' | b'.');
-            if can_start
+            if FIRST_BYTES.has(bytes[at])
                 && starts_word(text, at)
                 && let Some(token) = token_at(text, at)
             {
@@ -77,53 +97,55 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
     }
 }
 
-/// Without branches, so that the compiler tests sixteen bytes at once.
-fn is_core(byte: u8) -> bool {
-    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
-    let is_digit_or_slash = byte.wrapping_sub(b'/') < 11;
-    is_letter
-        | is_digit_or_slash
-        | (byte == b'_')
-        | (byte == b'-')
-        | (byte == b'+')
-        | (byte == b'~')
-}
-
 /// Whether the run is a name or a path, as most long ones are.
 fn is_worded(run: &str) -> bool {
-    let digits = run.bytes().filter(u8::is_ascii_digit).count();
-    let is_word = |part: &str| part.len() < 8 || oddness(part) < 33;
-    digits < 4
-        && between_signs(run).all(is_word)
-        && !(digits > 0 && has_uppercase(run) && oddness(run) >= 33)
+    let digits = count_digits(run);
+    if digits >= 4 || (digits > 0 && has_uppercase(run) && oddness(run) >= 33) {
+        return false;
+    }
+    between_signs(run).all(|part| part.len() < 8 || oddness(part) < 33)
 }
 
 fn token_at(text: &str, at: usize) -> Option<Finding> {
-    let rest = &text[at..];
-    let shapes = SHAPES[usize::from(rest.as_bytes()[0])].iter().chain(&SHAPES[0]);
-    let mut fitting = shapes.filter(|shape| {
-        shape.landmark.is_none_or(|(place, byte)| rest.as_bytes().get(place) == Some(&byte))
-            && shape.prefix.bytes().eq(rest.bytes().take(shape.prefix.len()))
-    });
-    let listed = fitting.find_map(|shape| Some((shape.kind, shape.length(text, at)?)));
-    let (kind, length) = listed
-        .or_else(|| Some(("jwt", jwt(text, at)?)))
-        .or_else(|| Some(("token", unlisted(text, at)?)))?;
-    Some(Finding::credential(kind, at..at + length))
+    let (rest, shapes) = (&text.as_bytes()[at..], &*SHAPES);
+    for landmark in &shapes.landmarks[usize::from(rest[0])] {
+        if rest.get(usize::from(landmark.offset)) != Some(&landmark.byte) {
+            continue;
+        }
+        let shape = &shapes.all[usize::from(landmark.shape)];
+        if opens(&text[at..], shape.prefix)
+            && let Some(length) = shape.length(text, at)
+        {
+            return Some(Finding::credential(shape.kind, at..at + length));
+        }
+    }
+    if let Some(length) = jwt(text, at) {
+        return Some(Finding::credential("jwt", at..at + length));
+    }
+    Some(Finding::credential("token", at..at + unlisted(text, at)?))
 }
 
 impl Shape {
-    fn new(kind: &'static str, prefix: &'static str, pieces: Vec<Piece>) -> Shape {
-        let landmark = match (prefix.as_bytes(), &pieces[..]) {
-            ([_, .., last], _) => Some((prefix.len() - 1, *last)),
+    fn first_bytes(&self) -> Vec<u8> {
+        match (self.prefix.as_bytes(), self.pieces[0]) {
+            ([first, ..], _) => vec![*first],
+            ([], Piece::Literal(literal)) => vec![literal.as_bytes()[0]],
+            ([], Piece::Run { alphabet, .. }) => {
+                (0..128).filter(|byte| alphabet.has(*byte)).collect()
+            }
+        }
+    }
+
+    fn landmark(&self) -> Option<(usize, u8)> {
+        match (self.prefix.as_bytes(), &self.pieces[..]) {
+            ([_, .., last], _) => Some((self.prefix.len() - 1, *last)),
             (_, [Piece::Run { least, most, .. }, Piece::Literal(literal), ..])
                 if *most == Some(*least) =>
             {
-                Some((prefix.len() + least, literal.as_bytes()[0]))
+                Some((self.prefix.len() + least, literal.as_bytes()[0]))
             }
             _ => None,
-        };
-        Shape { kind, prefix, pieces, landmark }
+        }
     }
 
     fn length(&self, text: &str, at: usize) -> Option<usize> {
@@ -136,7 +158,7 @@ impl Shape {
                 }
                 Piece::Run { alphabet, least, most } => {
                     open = most.is_none().then_some(alphabet);
-                    let run = run_of(alphabet, ahead(text, end, most.unwrap_or(SAMPLE)));
+                    let run = alphabet.leading(ahead(text, end, most.unwrap_or(SAMPLE)));
                     (run.len() >= least).then_some(run.len())
                 }
             }?;
@@ -155,7 +177,7 @@ impl Shape {
             return None;
         }
         if let Some(alphabet) = open {
-            end += run_of(alphabet, &text[end..]).len();
+            end += alphabet.leading(&text[end..]).len();
             end = at + text[at..end].trim_end_matches('.').len();
         }
         let goes_on =
@@ -174,33 +196,28 @@ impl Piece {
         let Some((name, lengths)) = piece.trim_end_matches('}').split_once('{') else {
             return Piece::Literal(piece);
         };
-        let has: fn(u8) -> bool = match name {
-            "digit" => |byte| byte.is_ascii_digit(),
-            "hex" => |byte| byte.is_ascii_hexdigit(),
-            "upper" => |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase(),
-            "lower" => |byte| byte.is_ascii_digit() || byte.is_ascii_lowercase(),
-            "alnum" => is_alphanumeric,
-            "word" => is_name,
-            "base64" => is_base64,
-            "any" => |byte| is_name(byte) || b"+/=.~".contains(&byte),
+        let alphabet = match name {
+            "digit" => const { &Alphabet::of("0123456789") },
+            "hex" => const { &Alphabet::of("0123456789abcdefABCDEF") },
+            "upper" => const { &Alphabet::of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") },
+            "lower" => const { &Alphabet::of("0123456789abcdefghijklmnopqrstuvwxyz") },
+            "alnum" => const { &Alphabet::alphanumeric("") },
+            "word" => const { &Alphabet::alphanumeric("_-") },
+            "base64" => const { &Alphabet::alphanumeric("+/=") },
+            "any" => const { &Alphabet::alphanumeric("_-+/=.~") },
             _ => panic!("tokens.txt names an unknown alphabet: {name}"),
         };
-        let alphabet = (0..128).filter(|byte| has(*byte)).map(|byte| 1 << byte).sum();
         let (least, most) = lengths.split_once(',').unwrap_or((lengths, lengths));
         let least = least.parse().expect("tokens.txt gives each alphabet a length");
         Piece::Run { alphabet, least, most: most.parse().ok() }
     }
 }
 
-fn run_of(alphabet: u128, text: &str) -> &str {
-    leading(text, |byte| byte < 128 && alphabet >> byte & 1 == 1)
-}
-
 /// Whether `at` is in the middle of encoded data, or starts one of its lines.
 fn is_inside_data(text: &str, at: usize) -> bool {
     let before = behind(text, at, 48);
     let line_above = before.trim_end_matches(['\r', '\n']);
-    let run = trailing(line_above, is_core);
+    let run = trailing(line_above, |byte| CORE_BYTES.iter().any(|range| range.contains(&byte)));
     let is_wrapped = line_above.len() < before.len();
     let is_data = if is_wrapped {
         run.len() == line_above.len() && leading(ahead(text, at, 60), is_base64).len() == 60
@@ -213,9 +230,9 @@ fn is_inside_data(text: &str, at: usize) -> bool {
 /// Three to five parts, the first of them a JSON object.
 fn jwt(text: &str, at: usize) -> Option<usize> {
     let rest = &text[at..];
-    let opens = ["eyJ", "eyA", "ewo"].iter().any(|start| rest.starts_with(start));
+    static OBJECTS: Marks = Marks::new(&["eyJ", "eyA", "ewo"]);
     // A token that was turned down is not read again from each of its dashes and dots.
-    if !opens || trailing(behind(text, at, 24), is_dotted_name).contains("eyJ") {
+    if !OBJECTS.open(rest) || trailing(behind(text, at, 24), is_dotted_name).contains("eyJ") {
         return None;
     }
     let header = leading(ahead(rest, 0, 1024), is_name);
@@ -232,7 +249,10 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
     {
         return None;
     }
-    let name = Some(leading(ahead(text, at, SAMPLE), is_name)).filter(|name| name.len() > 24)?;
+    let name = leading(ahead(text, at, SAMPLE), is_name);
+    if name.len() <= 24 {
+        return None;
+    }
     let (mut body, mut is_marked) = (name, false);
     for _ in 0..3 {
         let Some((part, tail)) = body.split_once(['_', '-']) else { break };
@@ -248,6 +268,9 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
         is_marked |= TOKEN_PREFIXES.has(part) || ends_folded(part, "key");
         body = tail;
     }
+    if body.len() == name.len() {
+        return None;
+    }
     let run = leading(body, is_alphanumeric);
     let fits = if is_marked {
         (body.len() >= 20 && is_key_like(body)) || (run.len() >= 32 && is_hex(run))
@@ -256,13 +279,15 @@ fn unlisted(text: &str, at: usize) -> Option<usize> {
     };
     let after = &text[at + name.len()..];
     let is_file = after.strip_prefix('.').is_some_and(|end| end.starts_with(char::is_alphabetic));
-    let is_token = body.len() < name.len() && fits && !is_file && !after.starts_with(['/', '+']);
+    let is_token = fits && !is_file && !after.starts_with(['/', '+']);
     (is_token && !is_placeholder(body)).then(|| leading(&text[at..], is_name).len())
 }
 
 /// The secret half of a pair, which consoles and CSV exports put right after the id.
 fn partner(text: &str, id: &Finding) -> Option<Finding> {
-    PAIRED_SUFFIXES.iter().find(|suffix| id.kind.ends_with(*suffix))?;
+    if !PAIRED_SUFFIXES.iter().any(|suffix| id.kind.ends_with(suffix)) {
+        return None;
+    }
     let near = ahead(text, id.range.end, 160);
     let mut runs = near.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
     let is_secret = |run: &str| is_key_like(run) || (id.kind == "twilio-key" && is_hex(run));

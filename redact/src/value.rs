@@ -2,6 +2,7 @@
 
 use crate::judge::{is_password_like, is_token};
 use crate::randomness::{evidence, oddness};
+use crate::sets::{Alphabet, Marks, Words};
 use crate::text::*;
 
 /// How much of a value is read before it is judged. One that is accepted is then read to its end.
@@ -19,15 +20,21 @@ pub fn read<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
     let at = offset(text, rest);
     // Most are plain words, which need none of the care below.
     let word = leading(ahead(text, at, 32), is_name);
-    if !word.is_empty() && text[at + word.len()..].starts_with([' ', '\n']) {
-        return Some(Value { text: word, is_quoted: false });
+    if !word.is_empty() && matches!(text.as_bytes().get(at + word.len()), Some(b' ' | b'\n')) {
+        return Value::bare(word);
     }
     match opening(&text[at..]) {
         Some((inside, closer)) => quoted(text, at, inside, closer),
         None => {
             let bare = bare(ahead(text, at, SAMPLE));
-            let bare = drawn(text, rest).filter(|drawn| drawn.len() > bare.len()).unwrap_or(bare);
-            (!bare.is_empty()).then_some(Value { text: bare, is_quoted: false })
+            let goes_on = text.as_bytes().get(at + bare.len()).is_some_and(u8::is_ascii_graphic);
+            if goes_on
+                && let Some(drawn) = drawn(text, rest)
+                && drawn.len() > bare.len()
+            {
+                return Value::bare(drawn);
+            }
+            Value::bare(bare)
         }
     }
 }
@@ -39,6 +46,10 @@ pub fn string<'a>(text: &'a str, rest: &str) -> Option<Value<'a>> {
 }
 
 impl<'a> Value<'a> {
+    fn bare(text: &'a str) -> Option<Value<'a>> {
+        (!text.is_empty()).then_some(Value { text, is_quoted: false })
+    }
+
     pub fn sample(&self) -> &'a str {
         ahead(self.text, 0, SAMPLE)
     }
@@ -47,6 +58,11 @@ impl<'a> Value<'a> {
     pub fn range(&self, text: &str) -> std::ops::Range<usize> {
         let is_cut = !self.is_quoted && self.text.len() + 8 > SAMPLE;
         span(text, if is_cut { bare(&text[offset(text, self.text)..]) } else { self.text })
+    }
+
+    /// All of `text` that follows the value.
+    pub fn tail(&self, text: &'a str) -> &'a str {
+        &text[span(text, self.text).end..]
     }
 
     /// What follows the value on its line, from a little way.
@@ -64,21 +80,25 @@ pub fn past_fence(rest: &str) -> &str {
 
 /// If `rest` opens a string: what follows the quote, and the quote that will close it.
 pub fn opening(rest: &str) -> Option<(&str, &str)> {
-    const PAIRS: [(&str, &str); 7] = [
-        ("“", "”"),
-        ("‘", "’"),
-        ("「", "」"),
-        ("【", "】"),
-        ("&quot;", "&quot;"),
-        ("%22", "%22"),
-        ("<![CDATA[", "]]>"),
-    ];
+    static OPENERS: Marks = Marks::new(&["“", "‘", "「", "【", "&quot;", "%22", "<![CDATA["]);
+    if let Some(opener) = OPENERS.opening(rest) {
+        let closer = match opener {
+            "“" => "”",
+            "‘" => "’",
+            "「" => "」",
+            "【" => "】",
+            "<![CDATA[" => "]]>",
+            _ => opener,
+        };
+        return Some((&rest[opener.len()..], closer));
+    }
     // `b"…"`, `r#"…"#`, `@"…"` and the like.
-    let prefix = leading(ahead(rest, 0, 2), |byte| b"bruLNf@#".contains(&byte));
+    static PREFIXES: Alphabet = Alphabet::of("bruLNf@#");
+    let prefix = PREFIXES.leading(ahead(rest, 0, 2));
     let escapes = leading(ahead(rest, prefix.len(), 7), |byte| byte == b'\\');
     let quote = &rest[prefix.len() + escapes.len()..];
     if !quote.starts_with(['"', '\'', '`']) {
-        return PAIRS.iter().find_map(|(open, close)| Some((rest.strip_prefix(open)?, *close)));
+        return None;
     }
     let length = if quote.starts_with("\"\"\"") || quote.starts_with("'''") { 3 } else { 1 };
     Some((&quote[length..], &rest[prefix.len()..prefix.len() + escapes.len() + length]))
@@ -86,7 +106,15 @@ pub fn opening(rest: &str) -> Option<(&str, &str)> {
 
 fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option<Value<'a>> {
     // In `"password: " + name` the quote closes a string.
-    let is_open = || line_behind(text, at, SAMPLE).matches(closer).count() % 2 == 1;
+    let is_open = || {
+        let before = line_behind(text, at, SAMPLE).as_bytes();
+        let quotes = memchr::memchr_iter(closer.as_bytes()[closer.len() - 1], before);
+        let count = match closer.len() {
+            1 => quotes.count(),
+            _ => quotes.filter(|at| before[..*at].ends_with(b"\\")).count(),
+        };
+        count % 2 == 1
+    };
     if inside.starts_with(|c: char| !c.is_alphanumeric()) && closer.len() <= 2 && is_open() {
         return None;
     }
@@ -114,72 +142,69 @@ fn quoted<'a>(text: &'a str, at: usize, inside: &'a str, closer: &str) -> Option
             }
         }
     }
-    let unclosed = bare(ahead(inside, 0, SAMPLE));
-    (!unclosed.is_empty()).then_some(Value { text: unclosed, is_quoted: false })
+    Value::bare(bare(ahead(inside, 0, SAMPLE)))
 }
 
 /// The generated password that opens `rest`, whose signs are its own and no syntax.
 pub fn drawn<'a>(text: &'a str, rest: &str) -> Option<&'a str> {
     let at = offset(text, rest);
-    let is_inside = |byte: u8| {
-        byte.is_ascii_graphic()
-            & (byte != b'"')
-            & (byte != b'\'')
-            & (byte != b'`')
-            & (byte != b'\\')
-    };
+    let is_inside = |byte: u8| is_unquoted(byte) & (byte != b'\\');
     let word = long_leading(ahead(text, at, SAMPLE), is_inside);
     if !(12..SAMPLE - 8).contains(&word.len()) || is_token(word) || evidence(word) < 0 {
         return None;
     }
-    let is_end = |&(at, sign): &(usize, &str)| {
-        let next = &word[at + 1..];
-        let name = leading(next, |byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
-        let is_worded = || {
-            words(name).any(|word| word.len() >= 4 && oddness(word) < 25)
-                || ["id", "db", "uid", "pw", "pwd", "key", "sig", "ssl", "tls"]
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(name))
-        };
-        match sign {
-            "<" => next.starts_with('/') && next.contains('>'),
-            _ => {
-                next.starts_with("amp;")
-                    || (next[name.len()..].starts_with(['=', ':']) && is_worded())
-            }
-        }
-    };
-    let end = word.match_indices(['&', ';', ',', '<']).find(is_end);
-    let mut word = word[..end.map_or(word.len(), |(at, _)| at)].trim_end_matches(['.', ',', ';']);
+    let mut word = word[..next_field(word).unwrap_or(word.len())].trim_end_matches(['.', ',', ';']);
     let before = line_behind(text, at, 80);
-    for (open, close) in [('{', '}'), ('[', ']'), ('(', ')')] {
-        if before.matches(open).count() > before.matches(close).count() {
-            word = word.trim_end_matches(close);
+    for (open, close) in [(b'{', b'}'), (b'[', b']'), (b'(', b')')] {
+        if word.as_bytes().last() == Some(&close) && count(before, open) > count(before, close) {
+            word = word.trim_end_matches(char::from(close));
         }
     }
     // What follows `&foo=` in a query is no more drawn for standing beside a token.
-    let is_query = before.contains('?') && before.ends_with('=');
+    let is_query = before.ends_with('=') && before.contains('?');
     (!is_query && is_password_like(word)).then_some(word)
+}
+
+/// Where a closing tag, or a field with a name that a person would give, starts in `word`.
+fn next_field(word: &str) -> Option<usize> {
+    static SHORT_NAMES: Words = Words::new("id db uid pw pwd key sig ssl tls");
+    let is_field = |next: &str| {
+        let name = leading(next, |byte| is_name(byte) && !byte.is_ascii_digit());
+        next[name.len()..].starts_with(['=', ':'])
+            && (SHORT_NAMES.has(name)
+                || words(name).any(|word| word.len() >= 4 && oddness(word) < 25))
+    };
+    (0..word.len()).find(|at| match word.as_bytes()[*at] {
+        b'<' => word[at + 1..].starts_with('/') && word[at + 1..].contains('>'),
+        b'&' | b';' | b',' => word[at + 1..].starts_with("amp;") || is_field(&word[at + 1..]),
+        _ => false,
+    })
 }
 
 /// Where syntax ends the value that opens `rest`, if it does within `limit` bytes. A sign ends it
 /// only where syntax goes on, since passwords have signs.
 pub fn end(rest: &str, limit: usize) -> Option<usize> {
-    let is_end = |&(at, c): &(usize, char)| {
-        let next = &rest[at + c.len_utf8()..];
-        match c {
+    static INSIDE: Alphabet = Alphabet::alphanumeric("!#$(*+-./:=>?@[]^_{|}~");
+    let window = ahead(rest, 0, limit);
+    let mut at = 0;
+    loop {
+        at += INSIDE.leading(&window[at..]).len();
+        let sign = window[at..].chars().next()?;
+        let next = &rest[at + sign.len_utf8()..];
+        let is_end = match sign {
             '&' | ';' | ',' => opens_field(next),
-            '"' | '\'' | '`' => !next.starts_with(|c: char| c.is_ascii_alphanumeric()),
+            '"' | '\'' | '`' => !next.bytes().next().is_some_and(is_alphanumeric),
             '\\' => next.starts_with(['"', '\'', 'n', 'r', '\\']) || next.starts_with("u00"),
             ')' => next.starts_with("]("),
             '%' => next.strip_prefix("26").is_some_and(|field| ahead(field, 0, 24).contains("%3D")),
             '<' => next.starts_with('/') || next.starts_with("br"),
-            _ => c.is_whitespace() || c.is_control() || is_wide(c),
+            _ => is_wide(sign) || sign.is_whitespace() || sign.is_control(),
+        };
+        if is_end {
+            return Some(at);
         }
-    };
-    let mut signs =
-        ahead(rest, 0, limit).char_indices().filter(|(_, c)| !c.is_ascii_alphanumeric());
-    signs.find(is_end).map(|(at, _)| at)
+        at += sign.len_utf8();
+    }
 }
 
 /// The value that opens `rest`, without the signs of the sentence or the brackets around it.
@@ -194,7 +219,10 @@ fn bare(rest: &str) -> &str {
             Some(b'}') => !value.contains('{'),
             _ => false,
         };
-        value = &value[..value.len() - usize::from(is_stray)];
+        if !is_stray {
+            break;
+        }
+        value = &value[..value.len() - 1];
     }
     value
 }
@@ -223,7 +251,8 @@ pub fn arguments(mut rest: &str) -> impl Iterator<Item = &str> {
 /// Whether `rest` opens the next `name=` of a query, a connection string or a list.
 fn opens_field(rest: &str) -> bool {
     let rest = ahead(rest, 0, 40);
-    let name = leading(rest, |byte| is_name(byte) || b" .[]".contains(&byte));
+    static NAME: Alphabet = Alphabet::alphanumeric("_- .[]");
+    let name = NAME.leading(rest);
     let is_field =
         name.starts_with(char::is_alphabetic) && rest[name.len()..].starts_with(['=', ':']);
     is_field

@@ -3,6 +3,7 @@
 use super::{Tie, is_identifier, is_secret};
 use crate::randomness::{is_hex, is_key_like, is_random, is_scrambled, is_uuid, oddness};
 use crate::rules::*;
+use crate::sets::{Alphabet, Marks};
 use crate::text::*;
 
 /// Whether a literal under a strong label could have been chosen as the secret.
@@ -10,7 +11,7 @@ pub fn is_chosen(value: &str) -> bool {
     if value.contains(' ') {
         return is_passphrase(value);
     }
-    if value.chars().any(is_wide) {
+    if !value.is_ascii() && value.chars().any(is_wide) {
         return value.len() <= 24
             && has_digit(value)
             && value.bytes().filter(u8::is_ascii_alphanumeric).count() >= 4;
@@ -25,13 +26,16 @@ pub fn is_chosen(value: &str) -> bool {
 
 /// Words that somebody could have chosen, `secret` among them, and no message or prompt.
 pub fn is_any_words(value: &str) -> bool {
-    let is_message =
-        value.ends_with([':', '.', '?', ' ']) || words(value).any(|word| MESSAGE_WORDS.has(word));
     value == "secret"
-        || (value.trim_start().contains(' ')
-            && value.len() <= 80
+        || (value.len() <= 80
+            && value.trim_start().contains(' ')
             && value.is_ascii()
-            && !is_message)
+            && !value.ends_with([':', '.', '?', ' '])
+            && !is_message(value))
+}
+
+fn is_message(value: &str) -> bool {
+    words(value).any(|word| MESSAGE_WORDS.has(word))
 }
 
 /// What a password generator gives, and an id, a digest or a regular expression is not.
@@ -41,7 +45,8 @@ pub fn is_password_like(value: &str) -> bool {
 
 /// `SuperSecretPassword`, which no variable is called.
 pub fn is_boast(value: &str) -> bool {
-    value.bytes().all(is_name)
+    value.len() > "secret".len()
+        && value.bytes().all(is_name)
         && words(value)
             .zip(words(value).skip(1))
             .any(|(first, next)| BOASTS.has(first) && next.eq_ignore_ascii_case("secret"))
@@ -50,29 +55,38 @@ pub fn is_boast(value: &str) -> bool {
 
 /// Several words that are a secret, and not a message about one.
 pub fn is_passphrase(value: &str) -> bool {
-    let parts: Vec<&str> = value.split(' ').collect();
-    let is_message = words(value).any(|word| MESSAGE_WORDS.has(word));
-    let is_plain = |part: &&str| {
-        // Two words with capitals are more often a caption.
-        let capitals = usize::from(parts.len() > 2);
+    static SYNTAX: Alphabet = Alphabet::of("()[]{}<>|,:");
+    let length = count(value, b' ') + 1;
+    if !(2..=8).contains(&length)
+        || value.starts_with(' ')
+        || SYNTAX.is_in(value)
+        || value.contains(is_wide)
+        || is_message(value)
+    {
+        return false;
+    }
+    // Two words with capitals are more often a caption.
+    let capitals = usize::from(length > 2);
+    let is_plain = |part: &str| {
         part.len() >= 3
             && part.starts_with(|c: char| c.is_ascii_alphabetic())
             && part.bytes().skip(capitals).all(|byte| byte.is_ascii_lowercase())
             && !SENTENCE_WORDS.has(part)
     };
-    let is_odd = |part: &&str| is_digits(part) || (has_digit(part) && is_mixed(part));
-    let is_phrase = parts.iter().all(is_plain) && !parts.iter().all(|part| NOT_VALUES.has(part));
-    (2..=8).contains(&parts.len())
-        && !is_message
-        && !parts[0].is_empty()
-        && !value.contains(|c| is_wide(c) || "()[]{}<>|,:".contains(c))
-        && (is_phrase || parts.iter().any(is_odd))
+    let is_odd = |part: &str| is_digits(part) || (has_digit(part) && is_mixed(part));
+    let is_phrase =
+        parts(value, b' ').all(is_plain) && !parts(value, b' ').all(|part| NOT_VALUES.has(part));
+    is_phrase || parts(value, b' ').any(is_odd)
 }
 
 /// One ordinary word that no sentence or program would have in a password's place.
 pub fn is_plain_password(value: &str) -> bool {
-    const ENDINGS: [&str; 12] =
-        ["ed", "ing", "ly", "ble", "ive", "al", "ent", "ous", "ful", "less", "tion", "ory"];
+    static ENDINGS: Marks = Marks::new(&[
+        "ed", "ing", "ly", "ble", "ive", "al", "ent", "ous", "ful", "less", "tion", "ory",
+    ]);
+    if value.len() < 5 || !value.as_bytes()[0].is_ascii_alphabetic() {
+        return false;
+    }
     let is_run_together = || {
         value.starts_with(char::is_uppercase)
             && value.bytes().all(is_alphanumeric)
@@ -80,44 +94,41 @@ pub fn is_plain_password(value: &str) -> bool {
             && !words(value).any(|word| NOT_VALUES.has(word) || SECRET_NOUNS.has(word))
     };
     // Fewer dots, or a last word such as `password`, make it a member of an object.
-    let is_dotted = value.matches('.').count() >= 2
-        && !words(value).last().is_some_and(|word| SECRET_NOUNS.has(word));
+    let is_dotted = count(value, b'.') >= 2 && !SECRET_NOUNS.has(last_word(value));
     let joint = if is_dotted { b'.' } else { b'-' };
-    value.len() >= 5
-        && value.starts_with(|c: char| c.is_ascii_alphabetic())
-        && (value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == joint)
-            || is_run_together())
-        && (value.len() > 14 || !ENDINGS.iter().any(|ending| value.ends_with(ending)))
-        && !value.split('-').any(|word| NOT_VALUES.has(word) && value.matches('-').count() < 2)
+    (value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == joint)
+        || is_run_together())
+        && (value.len() > 14 || !ENDINGS.close(value))
+        && (count(value, b'-') >= 2 || !parts(value, b'-').any(|word| NOT_VALUES.has(word)))
         && is_secret(value, Strength::Password, Tie::Literal)
 }
 
 /// Letters with digits or signs, other than the signs that join words.
 pub fn is_mixed(value: &str) -> bool {
-    let inner = value.trim_end_matches(['?', ':', '.']);
-    let has_sign = inner.contains(['!', '@', '#', '$', '%', '^', '&', '*', '+', '=', '~', '?']);
+    static SIGNS: Alphabet = Alphabet::of("!@#$%^&*+=~?");
     value.len() >= 4
         && value.contains(|c: char| c.is_ascii_alphabetic())
-        && (has_digit(value) || has_sign)
+        && (has_digit(value) || SIGNS.is_in(value.trim_end_matches(['?', ':', '.'])))
         && !value.contains(' ')
         && !is_technical(value)
 }
 
 /// Mixed, and too long or too irregular to be a word with a mark after it.
 pub fn is_invented(value: &str) -> bool {
-    let letters = value.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let letters = || value.trim_matches(|c: char| !c.is_ascii_alphanumeric());
     value.len() >= 6
         && is_mixed(value)
-        && (has_digit(value) || letters.contains(['@', '$', '#', '!']))
+        && (has_digit(value) || letters().contains(['@', '$', '#', '!']))
 }
 
 /// What a password policy asks for: both cases, a digit and a sign.
 pub fn is_strong(value: &str) -> bool {
+    static SIGNS: Alphabet = Alphabet::of("!@#$%^&*");
     value.len() >= 8
         && has_lowercase(value)
         && has_uppercase(value)
         && has_digit(value)
-        && value.contains(['!', '@', '#', '$', '%', '^', '&', '*'])
+        && SIGNS.is_in(value)
         && !value.contains(' ')
 }
 
@@ -131,16 +142,19 @@ pub fn is_number(value: &str, least: usize) -> bool {
 
 /// Only the characters of hex, base64 and their URL forms.
 pub fn is_token(value: &str) -> bool {
-    value.bytes().all(|byte| is_name(byte) || b"+/=.%~".contains(&byte))
+    static TOKEN: Alphabet = Alphabet::alphanumeric("_-+/=.%~");
+    TOKEN.spells(value)
 }
 
 /// A UUID or a long generated run, after at most a short prefix or an id, as in `12/34:ab-<hex>`.
 pub fn is_long_key(value: &str) -> bool {
-    let is_key = |part: &str| is_generated(part, 16) && has_long_run(part);
-    let last = value.rsplit(':').next().unwrap_or(value);
+    if value.len() < 16 || !parts(value, b':').all(is_token) {
+        return false;
+    }
+    let is_key = |part: &str| has_long_run(part) && is_generated(part, 16);
+    let last = trailing(value, |byte| byte != b':');
     let is_body = |run: &str| run.len() >= 20 && run.len() + 12 >= last.len() && is_key(run);
-    value.split(':').all(is_token)
-        && (is_uuid(last) || is_key(value) || between_signs(last).any(is_body))
+    is_uuid(last) || is_key(value) || between_signs(last).any(is_body)
 }
 
 /// A key is generated throughout, unlike `npm-linux-<hash>`.
@@ -154,25 +168,45 @@ pub fn has_long_run(value: &str) -> bool {
 /// Invented, and neither a name such as `Float64` nor a scrap of grammar such as `1*tchar`.
 pub fn is_short_token(value: &str) -> bool {
     // Of `user:password`, the password has to show it.
-    let value = value
-        .split_once(':')
-        .filter(|(user, _)| user.bytes().all(is_name))
-        .map_or(value, |pair| pair.1);
-    let digits = value.bytes().filter(u8::is_ascii_digit).count();
-    let is_irregular = digits >= 3 || oddness(value) >= 42;
-    let is_named = is_identifier(value)
-        && !(digits >= 3 && value.ends_with(char::is_numeric) && !value.contains('-'));
-    is_strong(value) || (is_invented(value) && is_token(value) && is_irregular && !is_named)
+    let value = match cut(value, b':') {
+        Some((user, password)) if user.bytes().all(is_name) => password,
+        _ => value,
+    };
+    if is_strong(value) {
+        return true;
+    }
+    if !is_token(value) || !is_invented(value) {
+        return false;
+    }
+    let has_number = count_digits(value) >= 3;
+    let is_numbered = has_number && value.ends_with(char::is_numeric) && !value.contains('-');
+    (has_number || oddness(value) >= 42) && (is_numbered || !is_identifier(value))
 }
 
 /// A name such as `AES-256-GCM`, a version, a date or an amount.
 pub fn is_technical(value: &str) -> bool {
-    let is_term = |word| if is_digits(word) { word.len() <= 5 } else { TECHNICAL_TERMS.has(word) };
-    let whole = value.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-    value.len() <= 28
-        && !is_digits(value)
-        && value.bytes().all(|byte| is_name(byte) || b"./:+#".contains(&byte))
-        && words(value).filter(|word| is_digits(word)).all(is_term)
-        && whole.clone().all(is_term)
-        && (whole.clone().any(|word| word.len() > 1) || whole.count() <= 2)
+    static NAME: Alphabet = Alphabet::alphanumeric("_-./:+#");
+    if value.len() > 28 || !NAME.spells(value) || is_digits(value) {
+        return false;
+    }
+    let (mut terms, mut has_long_term) = (0, false);
+    let mut rest = value;
+    while let Some(first) = rest.bytes().next() {
+        let run = match first {
+            b'0'..=b'9' => leading(rest, |byte| byte.is_ascii_digit()),
+            b'a'..=b'z' | b'A'..=b'Z' => leading(rest, |byte| byte.is_ascii_alphabetic()),
+            _ => &rest[..1],
+        };
+        if first.is_ascii_alphabetic() {
+            if !TECHNICAL_TERMS.has(run) {
+                return false;
+            }
+            terms += 1;
+            has_long_term |= run.len() > 1;
+        } else if run.len() > 5 {
+            return false;
+        }
+        rest = &rest[run.len()..];
+    }
+    has_long_term || terms <= 2
 }

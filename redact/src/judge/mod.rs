@@ -5,6 +5,7 @@ mod lookalikes;
 
 pub use self::forms::*;
 pub use self::lookalikes::*;
+use crate::MASK;
 use crate::randomness::{is_key_like, is_scrambled, is_uuid, oddness};
 use crate::rules::Strength;
 use crate::text::is_digits;
@@ -26,15 +27,17 @@ pub enum Tie {
 
 /// The stronger the label and the tie, the less the value has to look like a secret by itself.
 pub fn is_secret(value: &str, strength: Strength, tie: Tie) -> bool {
-    if value.len() < 3 || !fits(value, strength, tie) || is_plainly_no_secret(value) {
+    if value.len() < 3 || value.starts_with(MASK) {
         return false;
     }
-    let is_lookalike = || {
-        is_named_placeholder(value)
-            || holds_template(value)
-            || if tie >= Tie::Literal { is_lookup(value) } else { is_expression(value) }
-    };
-    is_scrambled(value) || !is_lookalike()
+    if !fits(value, strength, tie) || is_plainly_no_secret(value) {
+        return false;
+    }
+    if is_scrambled(value) {
+        return true;
+    }
+    let is_code = if tie >= Tie::Literal { is_lookup(value) } else { is_expression(value) };
+    !is_code && !holds_template(value) && !is_named_placeholder(value)
 }
 
 fn fits(value: &str, strength: Strength, tie: Tie) -> bool {

@@ -5,6 +5,7 @@ use crate::Finding;
 use crate::judge::{Tie, is_identifier, is_passphrase, is_plain_password};
 use crate::randomness::{is_hex, is_scrambled};
 use crate::rules::{DECLARATIONS, PROGRAMS, Strength};
+use crate::sets::Marks;
 use crate::text::*;
 use crate::value::{SAMPLE, Value};
 
@@ -36,9 +37,14 @@ pub fn judge<'a>(label: &Label<'a>, mut value: Value<'a>, is_tight: bool) -> Opt
         value.text = line.rest.trim_end_matches([',', ';']);
     }
     // No sentence or statement ends here, so these signs are the password's.
-    let signs = leading(value.after(label.text), |byte| b".,;".contains(&byte));
+    let signs =
+        leading(ahead(value.tail(label.text), 0, 48), |byte| matches!(byte, b'.' | b',' | b';'));
     let is_last = value.text.len() + signs.len() == line.rest.len();
-    if line.is_opened && is_scrambled(value.text) && (is_last || (is_tight && signs != ";")) {
+    if line.is_opened
+        && !signs.is_empty()
+        && (is_last || (is_tight && signs != ";"))
+        && is_scrambled(value.text)
+    {
         value.text = &label.text[offset(label.text, value.text)..span(label.text, signs).end];
     }
     label.judge(value, line.tie(label, value)?)
@@ -57,7 +63,7 @@ impl Line<'_> {
             && self.is_tight
             && self.rest.len() + 8 < SAMPLE
             && !self.rest.contains(|c: char| c.is_whitespace() || is_wide(c))
-            && !self.rest.contains("\\n")
+            && !self.rest.as_bytes().windows(2).any(|pair| pair == b"\\n")
     }
 
     fn is_passphrase(&self, label: &Label) -> bool {
@@ -65,18 +71,18 @@ impl Line<'_> {
         self.is_opened
             && matches!(label.strength, Strength::Password | Strength::Secret)
             && self.rest.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ')
-            && self.rest.split(' ').count() >= least
-            && !self.rest.split(' ').nth(1).is_some_and(|word| PROGRAMS.has(word))
+            && count(self.rest, b' ') + 1 >= least
+            && !parts(self.rest, b' ').nth(1).is_some_and(|word| PROGRAMS.has(word))
             && is_passphrase(self.rest)
     }
 
     /// `None` where the value is surely no secret.
     fn tie(&self, label: &Label, value: Value) -> Option<Tie> {
-        let (name, word, after) = (label.name(), value.text, value.after(label.text));
+        let (name, word, after) = (label.name(), value.text, value.tail(label.text));
         let is_type = after.starts_with(" = ");
-        let is_statement = DECLARATIONS.has(last_word(label.before))
-            || (label.before.starts_with("  ") && word.starts_with(char::is_lowercase));
-        let is_assigned = is_statement && label.after.starts_with(" = ");
+        let is_assigned = label.after.starts_with(" = ")
+            && (DECLARATIONS.has(word_before(label.before))
+                || (label.before.starts_with("  ") && word.starts_with(char::is_lowercase)));
         let is_operand = (is_assigned || after.starts_with([',', ';', ')'])) && is_identifier(word);
         // A bare `key` before a digest is a cache's or a map's.
         let is_digest =
@@ -85,7 +91,8 @@ impl Line<'_> {
             return None;
         }
 
-        let is_in_call = [",", ")", " +", " if "].iter().any(|next| after.starts_with(next));
+        static IN_CALL: Marks = Marks::new(&[",", ")", " +", " if "]);
+        let is_in_call = IN_CALL.open(after);
         let ends_line = word.len() == self.rest.len();
         let has_colon = label.after.starts_with([':', '：']);
         let (is_literal, is_setting) = if self.is_tight {
@@ -100,6 +107,10 @@ impl Line<'_> {
             (is_literal, ends_line && (label.before.is_empty() || has_colon))
         };
 
+        if is_literal {
+            return Some(Tie::Literal);
+        }
+
         // A short word under `secret` is the name of one that is kept elsewhere.
         let is_long_secret = label.kind == "secret" && word.len() >= 12 && !word.contains('-');
         let is_member = name.starts_with("self.") || name.starts_with("this.");
@@ -107,6 +118,6 @@ impl Line<'_> {
             && is_setting
             && !is_member
             && is_plain_password(word);
-        Some(if is_literal || is_plain { Tie::Literal } else { Tie::Loose })
+        Some(if is_plain { Tie::Literal } else { Tie::Loose })
     }
 }

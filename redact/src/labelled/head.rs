@@ -1,6 +1,7 @@
 //! What a name says about its value.
 
 use crate::rules::*;
+use crate::sets::Words;
 use crate::text::*;
 
 /// The last word of a name that is a label: `KEY` in `STRIPE_KEY_PROD`.
@@ -20,17 +21,13 @@ impl<'a> Head<'a> {
         let (mut head, mut previous) = (None::<Head>, "");
         for word in words(name) {
             // `api` is a label for want of a better one: not in `TOKEN_API`.
-            let next = Head::of_word(word, previous);
-            match (
-                next.filter(|next| next.strength != Strength::Service || head.is_none()),
-                &mut head,
-            ) {
-                (Some(next), _) => head = Some(next),
-                (None, Some(last)) if last.is_described_by(word) => head = None,
-                (None, Some(last)) => {
-                    last.is_followed |= !is_digits(word) && !NEUTRAL_SUFFIXES.has(word)
-                }
-                (None, None) => {}
+            let next = Head::of_word(word, previous)
+                .filter(|next| next.strength != Strength::Service || head.is_none());
+            match &mut head {
+                _ if next.is_some() => head = next,
+                Some(last) if last.is_described_by(word) => head = None,
+                Some(last) => last.is_followed |= !is_digits(word) && !NEUTRAL_SUFFIXES.has(word),
+                None => {}
             }
             previous = word;
         }
@@ -73,8 +70,8 @@ impl<'a> Head<'a> {
         use Strength::*;
         let Head { word, qualifier, kind, strength, is_followed } = *self;
         let is_compound = name.len() > word.len();
-        let is_qualifiable =
-            ["key", "token", "pass", "pw"].iter().any(|it| word.eq_ignore_ascii_case(it));
+        static QUALIFIABLE: Words = Words::new("key token pass pw");
+        let is_qualifiable = QUALIFIABLE.has(word);
         let is_strong = is_qualifiable && STRONG_QUALIFIERS.has(qualifier);
         let is_of_account = || {
             is_variable(name)

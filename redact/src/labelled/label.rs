@@ -26,11 +26,10 @@ pub struct Label<'a> {
 /// The name that holds `at`. Dots count on the right only in a property's name: not `token.len()`.
 pub fn name_around(text: &str, at: usize) -> Range<usize> {
     let left = trailing(behind(text, at, LONGEST_NAME), is_dotted_name);
-    let right = leading(ahead(text, at, LONGEST_NAME), is_name);
     let dotted = leading(ahead(text, at, LONGEST_NAME), is_dotted_name);
     let is_property =
         text[at + dotted.len()..].starts_with(['"', '\'', '=']) && !dotted.ends_with('.');
-    let right = if is_property { dotted } else { right };
+    let right = if is_property { dotted } else { leading(dotted, is_name) };
     let start = at - left.len();
     let escape = match text.as_bytes()[..start] {
         [.., b'\\'] if left.starts_with(['n', 'r', 't']) => 1,
@@ -79,8 +78,8 @@ impl<'a> Label<'a> {
     /// `ACCESS_TOKEN = "access_token"` names a field.
     fn is_echoed_by(&self, value: &str) -> bool {
         let is_in_name = |word: &str| words(self.name()).any(|own| own.eq_ignore_ascii_case(word));
-        value.bytes().all(is_dotted_name)
-            && words(value).last().is_some_and(|word| SECRET_NOUNS.has(word))
+        SECRET_NOUNS.has(last_word(value))
+            && value.bytes().all(is_dotted_name)
             && words(value).all(is_in_name)
     }
 }

@@ -26,6 +26,7 @@ use crate::rules::Strength;
 pub struct Labels {
     name_end: usize,
     table_end: usize,
+    csv: tables::CsvReaders,
 }
 
 impl Labels {
@@ -73,7 +74,7 @@ impl Labels {
             }
         }
         if found.len() == count && label.range.start >= self.table_end {
-            self.table_end = tables::columns(label, found);
+            self.table_end = tables::columns(label, &mut self.csv, found);
         }
     }
 }

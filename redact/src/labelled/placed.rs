@@ -9,6 +9,7 @@ use crate::Finding;
 use crate::judge::{Tie, is_plain_password};
 use crate::randomness::is_key_like;
 use crate::rules::{STORES, Strength};
+use crate::sets::{Alphabet, Marks, Words};
 use crate::text::*;
 use crate::value::{self, Value};
 
@@ -25,7 +26,7 @@ pub fn find(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
 
 /// `<password>…</password>`, or `<string name="password">…</string>`.
 fn element(label: &Label, after: &str) -> Option<Finding> {
-    let (attributes, content) = line_ahead(after, 0, 64).split_once('>')?;
+    let (attributes, content) = cut_line(after, 64, b'>')?;
     let tag = label.before.rsplit_once('<').filter(|(_, tag)| !tag.contains(['>', '/']))?.1;
     let is_tag_name = (tag.is_empty() || tag.ends_with(':'))
         && (attributes.is_empty() || attributes.starts_with(' '));
@@ -50,18 +51,17 @@ fn element(label: &Label, after: &str) -> Option<Finding> {
 
 /// The label is itself a value, and the secret is in the next field: `name: TOKEN`, `value: …`.
 pub fn sibling(label: &Label, rest: &str) -> Option<Finding> {
-    let signs = |byte: u8| byte.is_ascii_whitespace() || b",\"'\\{<>/".contains(&byte);
-    let rest = ["</key>", "</name>"].iter().find_map(|tag| rest.strip_prefix(tag)).unwrap_or(rest);
-    let mut field = &rest[leading(rest, signs).len()..];
+    static SIGNS: Alphabet = Alphabet::of(" \t\n\r\x0c,\"'\\{<>/");
+    static END_TAGS: Marks = Marks::new(&["</key>", "</name>"]);
+    static NAMES: Words = Words::new("value default string ParameterValue --value --body");
+    let rest = END_TAGS.strip(rest).unwrap_or(rest);
+    let mut field = &rest[SIGNS.leading(rest).len()..];
     if label.before.ends_with("variable \"") {
         field = &field[field.split('}').next()?.find("default")?..];
     }
     let field = field.strip_prefix("android:").unwrap_or(field);
     let name = leading(field, |byte| is_alphanumeric(byte) || byte == b'-');
-    let is_value = ["value", "default", "string", "ParameterValue", "--value", "--body"]
-        .iter()
-        .any(|key| name.eq_ignore_ascii_case(key));
-    if !is_value {
+    if !NAMES.has(name) {
         return None;
     }
     let tail = &field[name.len()..];
@@ -81,14 +81,11 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let name = label.name();
     let (inside, tie) = match rest.strip_prefix('(') {
         Some(inside) if closers.is_empty() => {
+            static LOOKUPS: Words = Words::new("get find load read fetch");
             let method = name.rsplit('.').next()?;
             let is_setter = words(method).count() == 1
                 || ["set", "with"].iter().any(|verb| strip_folded(method, verb).is_some());
-            let is_lookup = words(method).any(|word| {
-                ["get", "find", "load", "read", "fetch"]
-                    .iter()
-                    .any(|verb| word.eq_ignore_ascii_case(verb))
-            });
+            let is_lookup = words(method).any(|word| LOOKUPS.has(word));
             // Of several arguments, the first says whose password it is.
             let is_first_of_many = method.contains('_') && value::arguments(inside).count() > 1;
             let is_literal = is_setter && label.strength == Strength::Password;
@@ -97,15 +94,16 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
         }
         _ if closers.ends_with(['"', '\'']) => {
             let is_first = label.before.trim_end_matches(['"', '\'', '\\', ' ']).ends_with('(');
-            let callee = words(label.before).last().filter(|_| is_first);
-            let tie = match callee.map(|callee| STORES.has(callee)) {
-                Some(true) => Tie::Literal,
-                Some(false) => Tie::Loose,
+            let callee = if is_first { last_word(label.before) } else { "" };
+            let tie = if STORES.has(callee) {
+                Tie::Literal
+            } else if !callee.is_empty() {
+                Tie::Loose
+            } else if label.strength == Strength::Password && !name.contains(['-', '_']) {
                 // In a list of names, the next one is no value.
-                None if label.strength == Strength::Password && !name.contains(['-', '_']) => {
-                    Tie::Near
-                }
-                None => Tie::Beside,
+                Tie::Near
+            } else {
+                Tie::Beside
             };
             (rest.strip_prefix(',')?, tie)
         }
@@ -113,9 +111,8 @@ fn argument(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     };
     let value = value::string(label.text, inside.trim_start())?;
     let value = past_scheme(label, value).unwrap_or(value);
-    label
-        .judge(value, tie)
-        .filter(|_| !value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':'))
+    let is_field_name = value.after(label.text).trim_start_matches(['"', '\'']).starts_with(':');
+    if is_field_name { None } else { label.judge(value, tie) }
 }
 
 /// A key among the arguments of a function that is named for keys: `OAuthHandler(id, "…")`.
@@ -130,9 +127,9 @@ fn typed_in(label: &Label, closers: &str) -> Option<Finding> {
         return None;
     }
     let line = line_ahead(label.text, label.range.end, 32);
-    let (_, rest) = [").fill(", ").type(", ").send_keys(", ").sendKeys("]
-        .iter()
-        .find_map(|call| line.split_once(call))?;
+    static CALLS: Marks = Marks::new(&[").fill(", ").type(", ").send_keys(", ").sendKeys("]);
+    let rest =
+        memchr::memchr_iter(b')', line.as_bytes()).find_map(|at| CALLS.strip(&line[at..]))?;
     label.judge(value::string(label.text, rest)?, Tie::Literal)
 }
 
@@ -147,20 +144,20 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     if !label.after.starts_with([' ', '\t']) {
         return None;
     }
-    let value = value::read(label.text, rest).filter(|value| !value.text.starts_with('-'))?;
     let before = label.before.trim_start();
-    let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
-    let is_whole_line = value.is_quoted && value.after(label.text).len() == 1;
-    let is_directive = before.is_empty() && (is_keyword || is_whole_line);
-    let is_declared = ["ENV ", "#define ", "setx "].contains(&before)
-        || before.contains("machine ") && before.contains(" login ");
+    let is_declared = matches!(before, "ENV " | "#define " | "setx ") || is_netrc(before);
     let is_flag = name.starts_with('-') && name.len() > 2 && !before.is_empty();
+    if !(before.is_empty() || is_declared || is_flag || rest.starts_with('\'')) {
+        return None;
+    }
+    let value = value::read(label.text, rest).filter(|value| !value.text.starts_with('-'))?;
+    let is_keyword = (name.ends_with("pass") || name == "masterauth") && name.len() > 4;
+    let is_directive = before.is_empty()
+        && (is_keyword || (value.is_quoted && value.after(label.text).len() == 1));
+    static STATEMENTS: Marks = Marks::new(&["user ", "grant "]);
     let is_sql = value.is_quoted
         && rest.starts_with('\'')
-        && (!has_lowercase(name)
-            || before.contains("user ")
-            || before.contains("grant ")
-            || ends_folded(before, "with "));
+        && (!has_lowercase(name) || STATEMENTS.are_in(before) || ends_folded(before, "with "));
     if !(is_directive || is_declared || is_flag || is_sql) {
         return None;
     }
@@ -169,6 +166,10 @@ fn spaced(label: &Label, closers: &str, rest: &str) -> Option<Finding> {
     let goes_on = is_flag && next_word.is_some_and(|next| !next.starts_with('-'));
     let is_literal = value.is_quoted || (is_plain_password(value.text) && !goes_on);
     label.judge(value, if is_literal { Tie::Literal } else { Tie::Loose })
+}
+
+fn is_netrc(before: &str) -> bool {
+    before.contains("machine ") && before.contains(" login ")
 }
 
 /// `Basic` before base64, with no header's name to introduce it.

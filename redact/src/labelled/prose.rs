@@ -6,6 +6,7 @@ use crate::Finding;
 use crate::judge::{Tie, is_identifier, is_mixed, is_password_like, is_plain_password};
 use crate::randomness::{is_hex, is_uuid, oddness};
 use crate::rules::{CONTINUATIONS, Strength};
+use crate::sets::Marks;
 use crate::text::*;
 use crate::value::{self, Value};
 
@@ -13,8 +14,11 @@ use crate::value::{self, Value};
 pub fn after(label: &Label, found: &mut Vec<Finding>) {
     for (value, place) in words_after(label) {
         let between = &label.text[label.range.end..offset(label.text, value.text)];
-        if !is_something_else(label, value, place, between) {
-            found.extend(label.judge(value, tie(label, value, place, between)));
+        if value.text.len() >= 3
+            && let Some(finding) = label.judge(value, tie(label, value, place, between))
+            && !is_something_else(label, value, place, between)
+        {
+            found.push(finding);
         }
     }
 }
@@ -22,7 +26,7 @@ pub fn after(label: &Label, found: &mut Vec<Finding>) {
 /// A word of the sentence, an id, another field, an address, a type or an issue's number.
 fn is_something_else(label: &Label, value: Value, place: Place, between: &str) -> bool {
     let word = value.sample();
-    if word.len() < 3 || !word.is_ascii() {
+    if !word.is_ascii() {
         return true;
     }
     if word.bytes().all(|byte| byte.is_ascii_alphabetic()) && oddness(word) < 35 {
@@ -31,30 +35,32 @@ fn is_something_else(label: &Label, value: Value, place: Place, between: &str) -
     let is_id = is_uuid(word) || (is_hex(word) && [7, 8, 40, 64].contains(&word.len()));
     let is_field = !value.is_quoted && word.trim_end_matches('=').contains('=');
     let is_mail =
-        word.split_once('@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
+        cut(word, b'@').is_some_and(|(_, host)| host.contains('.') && !has_uppercase(host));
     (is_id && label.is_weak() && (between.len() > 12 || label.name() == "auth"))
         || (is_field && place != Place::Given)
         || (is_mail && !is_password_like(word))
-        || value.after(label.text).starts_with(" = ")
+        || value.tail(label.text).starts_with(" = ")
         || word.strip_prefix('#').is_some_and(is_digits)
 }
 
 fn tie(label: &Label, value: Value, place: Place, between: &str) -> Tie {
     let (word, is_password) = (value.sample(), label.strength == Strength::Password);
-    let is_quotation = value.is_quoted
-        && !label.name().contains(' ')
-        && [" '", " \"", " “", "“", "「"].contains(&between)
-        && (label.before.ends_with(' ') || !label.name().is_ascii());
-    let is_invented = has_uppercase(word) && has_digit(word) && !is_identifier(word);
+    let is_quotation = || {
+        value.is_quoted
+            && matches!(between, " '" | " \"" | " “" | "“" | "「")
+            && !label.name().contains(' ')
+            && (label.before.ends_with(' ') || !label.name().is_ascii())
+    };
+    let is_invented = || has_uppercase(word) && has_digit(word) && !is_identifier(word);
     match place {
         Place::Given if is_password => given_password(label, value, between),
         Place::Given => Tie::Loose,
-        Place::Next if is_password && is_quotation => Tie::Literal,
+        Place::Next if is_password && is_quotation() => Tie::Literal,
         // In small letters it is a verb.
-        Place::Next if ["pin", "Pin"].contains(&label.name()) => Tie::Near,
+        Place::Next if matches!(label.name(), "pin" | "Pin") => Tie::Near,
         Place::Next => Tie::Beside,
-        Place::Linked if is_password && is_invented => Tie::Beside,
-        Place::Linked if !label.is_weak() && is_hex(word) && word.len() == 32 => Tie::Beside,
+        Place::Linked if is_password && is_invented() => Tie::Beside,
+        Place::Linked if !label.is_weak() && word.len() == 32 && is_hex(word) => Tie::Beside,
         Place::Topic | Place::Linked | Place::Later => Tie::Near,
     }
 }
@@ -65,13 +71,11 @@ fn given_password(label: &Label, value: Value, between: &str) -> Tie {
     let ends_clause =
         after.is_empty() || after.starts_with(['.', ',', '，', '。']) || after.starts_with(" and ");
     let is_code = between.ends_with('`') && word.contains(['_', '.']) && !has_digit(word);
-    let is_stated = [" is ", " is: ", " was ", " to ", "是", "为", "成"]
-        .iter()
-        .any(|link| between.ends_with(link));
+    static STATING: Marks = Marks::new(&[" is ", " is: ", " was ", " to ", "是", "为", "成"]);
     let is_plain = ends_clause
-        && is_stated
         && word.len() >= 6
-        && word.matches('-').count() != 1
+        && STATING.close(between)
+        && count(word, b'-') != 1
         && is_plain_password(word);
     if (value.is_quoted && !is_code) || is_plain {
         Tie::Literal
@@ -84,23 +88,25 @@ fn given_password(label: &Label, value: Value, between: &str) -> Tie {
 
 /// `use … as the password`, or `… is my API key`.
 pub fn before(label: &Label) -> Option<Finding> {
-    let before = line_behind(label.text, label.range.start, 24);
-    let link = [" as ", " is ", "作为", "是"].into_iter().find(|link| before.contains(link))?;
-    let (head, between) = before.rsplit_once(link)?;
-    let is_determined =
-        ["the ", "my ", "our ", "your "].iter().any(|word| between.starts_with(word));
-    let is_close =
-        is_determined || !between.starts_with(char::is_alphabetic) || !between.is_ascii();
-    let lead = line_behind(label.text, span(label.text, head).end, value::SAMPLE);
-    let word = trailing(lead.trim_end(), |byte| byte.is_ascii_graphic());
-    let value = Value { text: word.trim_matches(['"', '\'', '`']), is_quoted: true };
+    static LINKS: Marks = Marks::new(&[" as ", " is ", "作为", "是"]);
+    static DETERMINERS: Marks = Marks::new(&["the ", "my ", "our ", "your "]);
+    let (head, between) = LINKS.cut_last(behind(label.before, label.before.len(), 24))?;
+    let is_close = DETERMINERS.open(between)
+        || !between.starts_with(char::is_alphabetic)
+        || !between.is_ascii();
     let ends_clause = !label.after.starts_with(' ')
         || CONTINUATIONS.has(leading(&label.after[1..], is_alphanumeric))
         || label.after.starts_with(" and ");
-    if !is_close || !ends_clause || is_hex(value.text) {
+    if !is_close || !ends_clause {
         return None;
     }
-    label.judge(value, Tie::Beside)
+    let lead = line_behind(label.text, span(label.text, head).end, value::SAMPLE);
+    let word =
+        trailing(lead.trim_end(), |byte| byte.is_ascii_graphic()).trim_matches(['"', '\'', '`']);
+    if is_hex(word) {
+        return None;
+    }
+    label.judge(Value { text: word, is_quoted: true }, Tie::Beside)
 }
 
 /// A key a few words before its label: `… is not a valid access token`.
@@ -109,11 +115,17 @@ pub fn earlier(label: &Label) -> Option<Finding> {
         return None;
     }
     let before = line_behind(label.text, label.range.start, value::SAMPLE);
-    let clause = before.split(' ').rev().take(WORDS).take_while(|word| !word.ends_with(['.', ';']));
-    let mut words = clause
-        .map(|word| word.trim_matches(['"', '\'', '`', ',']))
-        .filter(|word| !word.contains('='));
-    let whole =
-        words.find(|word| word.len() >= 20 && starts_word(label.text, offset(label.text, word)))?;
-    label.judge(Value { text: whole, is_quoted: true }, Tie::Near)
+    for word in before.rsplit([' ']).take(WORDS) {
+        if word.ends_with(['.', ';']) {
+            break;
+        }
+        let word = word.trim_matches(['"', '\'', '`', ',']);
+        if word.len() >= 20
+            && !word.contains('=')
+            && starts_word(label.text, offset(label.text, word))
+        {
+            return label.judge(Value { text: word, is_quoted: true }, Tie::Near);
+        }
+    }
+    None
 }

@@ -58,7 +58,7 @@ pub fn number(label: &Label) -> Option<Finding> {
     let digits = leading(rest, |byte| byte.is_ascii_digit() || b"+ -().".contains(&byte));
     let digits = digits.trim_end_matches(|c: char| !c.is_ascii_digit());
     let suffix = leading(&rest[digits.len()..], is_alphanumeric);
-    let count = digits.bytes().filter(u8::is_ascii_digit).count();
+    let count = count_digits(digits);
     let is_date = digits.split(['-', ' ', '.']).map(str::len).take(3).eq([4, 2, 2]);
     let is_version = digits.contains('.') && digits.split('.').any(|part| part.len() == 1);
     let is_whole = suffix.len() <= usize::from(label.kind != "phone");

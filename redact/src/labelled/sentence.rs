@@ -8,7 +8,6 @@ use crate::value::{self, Value, past_fence};
 
 /// How many words beside a label are looked at.
 pub const WORDS: usize = 12;
-const CHINESE_LINKS: [char; 10] = ['】', '是', '为', '為', '成', '：', '了', '用', 'は', '＝'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -28,8 +27,9 @@ pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
     if !rest.starts_with("'s ") {
         rest = rest.trim_start_matches(['*', '`', '"', '\'']);
     }
-    let is_apart = rest.starts_with(|c: char| c.is_whitespace() || is_wide(c) || ":,'".contains(c));
-    let (mut words, mut place) = (Vec::new(), Place::Next);
+    let is_apart = rest
+        .starts_with(|c: char| c.is_whitespace() || is_wide(c) || matches!(c, ':' | ',' | '\''));
+    let (mut words, mut place) = (Vec::with_capacity(WORDS), Place::Next);
     if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
         return words;
     }
@@ -71,9 +71,9 @@ fn is_heading(label: &Label) -> bool {
 
 fn place_after(label: &Label, place: Place, word: &str) -> Place {
     let is_link = LINKS.has(word)
-        || [":", "=", "->", "→"].contains(&word)
-        || (place == Place::Next && word.chars().all(|c| "-–—".contains(c)))
-        || word.ends_with(CHINESE_LINKS);
+        || matches!(word, ":" | "=" | "->" | "→")
+        || (place == Place::Next && word.chars().all(|c| matches!(c, '-' | '–' | '—')))
+        || word.ends_with(is_chinese_link);
     match place {
         Place::Next if word == "|" || (word == "," && label.strength == Strength::Secret) => place,
         Place::Next if word == "to" && !is_changed(label) => Place::Topic,
@@ -93,20 +93,22 @@ fn place_after(label: &Label, place: Place, word: &str) -> Place {
     }
 }
 
+fn is_chinese_link(c: char) -> bool {
+    matches!(c, '】' | '是' | '为' | '為' | '成' | '：' | '了' | '用' | 'は' | '＝')
+}
+
 /// Whether the sentence is no longer on its way to the label's value.
 fn turns_away(word: &str) -> bool {
     if word.is_ascii() {
         return word == ",";
     }
-    word.chars().count() > 8
-        || word.contains(['，', '、', '。'])
-        || CHINESE_TOPICS.iter().any(|topic| word.contains(topic))
+    word.chars().count() > 8 || word.contains(['，', '、', '。']) || CHINESE_TOPICS.are_in(word)
 }
 
 fn ends_sentence(word: &str, tail: &str) -> bool {
     // Right after Chinese, such a sign is the start of a value.
     let is_stop = tail.starts_with(['.', ';']) && !word.ends_with(is_wide);
-    is_stop || word.trim_end_matches('。').contains(['。', '；'])
+    is_stop || (!word.is_ascii() && word.trim_end_matches('。').contains(['。', '；']))
 }
 
 /// Whether the next line that is not blank holds one word, and not a field or a sentence.
@@ -120,9 +122,9 @@ fn is_alone_below(rest: &str) -> bool {
 
 /// The word, sign, quotation or run of Chinese that opens `rest`, and what follows it.
 fn next_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str)> {
-    let wide = rest.len() - rest.trim_start_matches(|c| is_wide(c) && !"“‘「【".contains(c)).len();
+    let is_in_run = |c| is_wide(c) && !matches!(c, '“' | '‘' | '「' | '【');
     let length = match rest.chars().next()? {
-        _ if wide > 0 => wide,
+        first if is_in_run(first) => rest.len() - rest.trim_start_matches(is_in_run).len(),
         ':' | ',' | '=' | '|' | '(' | ')' if value::drawn(text, rest).is_none() => 1,
         _ if rest.starts_with("'s ") => 2,
         _ => return ordinary_word(text, rest),

@@ -8,18 +8,33 @@ use super::label::Label;
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
 use crate::rules::Strength;
+use crate::sets::Alphabet;
 use crate::text::*;
 
 const LONGEST_HEADING: usize = 1024;
 /// An unclosed quote ends its table here.
 const LONGEST_ROW: usize = 16 << 10;
-const SEPARATORS: [char; 4] = [',', '|', '\t', ';'];
+static SEPARATORS: Alphabet = Alphabet::of(",|\t;");
 const DRESSING: [char; 5] = [' ', '"', '*', '`', '\u{feff}'];
 
 type Column = Option<(&'static str, Strength)>;
 
+/// One for each separator met so far, since a reader takes as long to build as to read a page.
+#[derive(Default)]
+pub struct CsvReaders(Vec<(u8, Reader)>);
+
+impl CsvReaders {
+    fn get(&mut self, separator: u8) -> &mut Reader {
+        let index = self.0.iter().position(|(own, _)| *own == separator).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push((separator, ReaderBuilder::new().delimiter(separator).build()));
+        }
+        &mut self.0[index].1
+    }
+}
+
 /// If `label` heads a column: the secrets under each such heading. Gives the end of what was read.
-pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
+pub fn columns(label: &Label, csv: &mut CsvReaders, found: &mut Vec<Finding>) -> usize {
     let text = label.text;
     let Some(separator) = separator_beside(label) else { return 0 };
     let start = label.range.start - line_behind(text, label.range.start, LONGEST_HEADING).len();
@@ -32,32 +47,33 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     if !is_heading(heading, separator) {
         return end;
     }
-    let columns = Vec::from_iter(heading.split(separator).map(|cell| {
+    let columns = Vec::from_iter(parts(heading, separator).map(|cell| {
         let range = span(text, cell.trim_matches(DRESSING));
         let is_own = range.contains(&label.range.start) && range.end <= label.range.end;
         column(text, range).or(is_own.then_some((label.kind, label.strength)))
     }));
     // Code and sentences have lists too, but indent them or put spaces after their commas.
     let is_export =
-        !heading.starts_with('\t') && !heading.split(separator).any(|cell| cell.starts_with(' '));
+        !heading.starts_with('\t') && !parts(heading, separator).any(|cell| cell.starts_with(' '));
     let tie = if is_export { Tie::Setting } else { Tie::Beside };
-    if !is_export && separator != '|' && heading.ends_with(separator) {
+    if !is_export && separator != b'|' && heading.ends_with(char::from(separator)) {
         return end;
     }
-    let least = heading.trim_end_matches(separator).split(separator).count();
+    let least = count(heading.trim_end_matches(char::from(separator)), separator) + 1;
 
-    let mut reader = None;
+    let mut cells = Vec::new();
     while let Some(next) = text[end..].strip_prefix(['\r', '\n']) {
         let line = line_ahead(next, 0, LONGEST_ROW);
         if line.bytes().all(|byte| b"+-= ".contains(&byte)) {
             end = span(text, line).end;
             continue;
         }
-        let cells = if separator != '|' && line.contains('"') {
-            quoted_cells(reader.get_or_insert_with(|| csv(separator)), next)
+        cells.clear();
+        if separator != b'|' && line.contains('"') {
+            quoted_cells(csv.get(separator), next, &mut cells);
         } else {
-            line.split(separator).collect()
-        };
+            cells.extend(parts(line, separator));
+        }
         let has_extra = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
         if cells.len() < least || has_extra {
             break;
@@ -71,21 +87,23 @@ pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
 }
 
 /// The sign that ends the label's cell or, in the last column, opens it.
-fn separator_beside(label: &Label) -> Option<char> {
+fn separator_beside(label: &Label) -> Option<u8> {
     let is_edge = |c: &char| match c {
         '_' | '-' | '\u{4e00}'..='\u{9fff}' => false,
         _ => !c.is_alphanumeric() && !DRESSING.contains(c),
     };
-    let right = line_ahead(label.after, 0, 24).chars().find(is_edge);
-    let edge = right.or_else(|| label.before.chars().rfind(is_edge))?;
-    SEPARATORS.contains(&edge).then_some(edge)
+    let edge = match ahead(label.after, 0, 24).chars().find(is_edge) {
+        None | Some('\n' | '\r') => label.before.chars().rfind(is_edge)?,
+        Some(right) => right,
+    };
+    u8::try_from(edge).ok().filter(|edge| SEPARATORS.has(*edge))
 }
 
 /// The heading of a table with secrets that may go on after `text`.
 pub fn last_heading(text: &str) -> Option<Range<usize>> {
     let has_secrets = |line: &&str| {
-        let Some(separator) = line.chars().find(|c| SEPARATORS.contains(c)) else { return false };
-        let mut cells = line.split(separator).map(|cell| span(text, cell.trim_matches(DRESSING)));
+        let Some(separator) = line.bytes().find(|byte| SEPARATORS.has(*byte)) else { return false };
+        let mut cells = parts(line, separator).map(|cell| span(text, cell.trim_matches(DRESSING)));
         is_heading(line, separator) && cells.any(|cell| column(text, cell).is_some())
     };
     // A row can look like a heading too, so the earliest is taken.
@@ -99,38 +117,35 @@ pub fn is_all_rows(text: &str) -> bool {
 }
 
 fn is_row(line: &str) -> bool {
-    line.trim().is_empty() || line.contains(SEPARATORS)
+    line.trim().is_empty() || SEPARATORS.is_in(line)
 }
 
-fn is_heading(line: &str, separator: char) -> bool {
+fn is_heading(line: &str, separator: u8) -> bool {
     let is_name = |cell: &str| {
-        let is_inside =
-            |c: char| c.is_alphanumeric() || DRESSING.contains(&c) || "_-./#".contains(c);
+        let is_inside = |c: char| {
+            c.is_alphanumeric() || DRESSING.contains(&c) || matches!(c, '_' | '-' | '.' | '/' | '#')
+        };
         cell.chars().all(is_inside)
             && !cell.starts_with('.')
             && cell.trim().len() <= 40
             && words(cell).count() <= 4
     };
-    let filled = line.split(separator).filter(|cell| !cell.trim().is_empty());
-    line.split(separator).all(is_name) && (separator == '|' || filled.count() >= 2)
+    let filled = parts(line, separator).filter(|cell| !cell.trim().is_empty());
+    parts(line, separator).all(is_name) && (separator == b'|' || filled.count() >= 2)
 }
 
 fn column(text: &str, cell: Range<usize>) -> Column {
     Label::of_name(text, cell).map(|label| (label.kind, label.strength))
 }
 
-fn csv(separator: char) -> Reader {
-    ReaderBuilder::new().delimiter(separator as u8).build()
-}
-
-/// The cells of the record that opens `rest`, as they are written, which the `csv` crate's own
+/// Adds the cells of the record that opens `rest`, as they are written, which the `csv` crate's own
 /// records don't tell.
-fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str) -> Vec<&'a str> {
+fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str, cells: &mut Vec<&'a str>) {
     let rest = ahead(rest, 0, LONGEST_ROW);
-    let (mut cells, mut start, mut at) = (Vec::new(), 0, 0);
+    let (mut start, mut at, mut unquoted) = (0, 0, [0; 256]);
     reader.reset();
     loop {
-        let (result, read, _) = reader.read_field(&rest.as_bytes()[at..], &mut [0; 256]);
+        let (result, read, _) = reader.read_field(&rest.as_bytes()[at..], &mut unquoted);
         at += read;
         match result {
             ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
@@ -139,10 +154,10 @@ fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str) -> Vec<&'a str> {
                 cells.push(&rest[start..at - read.min(1)]);
                 start = at;
                 if record_end {
-                    return cells;
+                    return;
                 }
             }
-            ReadFieldResult::End => return cells,
+            ReadFieldResult::End => return,
         }
     }
 }
@@ -157,8 +172,7 @@ fn secret(
     let unquoted = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
     let value = unquoted('"').or_else(|| unquoted('`')).unwrap_or(cell);
     if strength == Strength::Number {
-        let is_number = value.bytes().filter(u8::is_ascii_digit).count() >= 7
-            && !value.contains(char::is_alphabetic);
+        let is_number = count_digits(value) >= 7 && !value.contains(char::is_alphabetic);
         return is_number.then(|| Finding::personal(kind, span(text, value)));
     }
     is_secret(ahead(value, 0, crate::value::SAMPLE), strength, tie)

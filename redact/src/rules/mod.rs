@@ -3,6 +3,7 @@
 mod words;
 
 pub use self::words::*;
+use crate::sets::Words;
 
 /// The shapes of issuers' tokens. The file explains its columns.
 pub const TOKENS: &str = include_str!("tokens.txt");

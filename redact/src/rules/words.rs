@@ -1,6 +1,6 @@
 //! The vocabulary that tells a secret from talk about one.
 
-pub use crate::text::Words;
+use crate::sets::{Marks, Words};
 
 /// Before `key`, `token` or `pass`, these make the label a strong one.
 pub static STRONG_QUALIFIERS: Words = Words::new(
@@ -117,7 +117,7 @@ pub static CONTINUATIONS: Words = Words::new(
 );
 
 /// After a Chinese label, these turn the sentence to something else than its value.
-pub const CHINESE_TOPICS: &[&str] = &[
+pub static CHINESE_TOPICS: Marks = Marks::new(&[
     "字段",
     "长度",
     "框",
@@ -138,7 +138,7 @@ pub const CHINESE_TOPICS: &[&str] = &[
     "有效期",
     "桶",
     "管理器",
-];
+]);
 
 /// What comes right before a value in a sentence.
 pub static LINKS: Words =
