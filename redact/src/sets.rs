@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::runs::places;
-use crate::text::leading;
+use crate::text::{leading, opens};
 
 /// A set of words, written with spaces between them, that ignores letter case.
 pub struct Words {
@@ -58,24 +58,35 @@ fn hash(word: &str) -> u64 {
 /// text this is much faster than one search for each.
 pub struct Marks {
     list: &'static [&'static str],
-    /// For each byte, a bit for each mark that starts with it.
-    firsts: [u32; 256],
+    /// For the low seven bits of a byte, a bit for each mark that may start with it.
+    firsts: [u32; 128],
+    /// The same for the second byte.
+    seconds: [u32; 128],
 }
 
 impl Marks {
     pub const fn new(list: &'static [&'static str]) -> Marks {
-        let (mut firsts, mut index) = ([0; 256], 0);
+        let (mut firsts, mut seconds, mut index) = ([0; 128], [0; 128], 0);
         while index < list.len() {
-            firsts[list[index].as_bytes()[0] as usize] |= 1 << index;
+            let mark = list[index].as_bytes();
+            firsts[mark[0] as usize % 128] |= 1 << index;
+            let mut second = 0;
+            while second < 128 {
+                if mark.len() == 1 || mark[1] as usize % 128 == second {
+                    seconds[second] |= 1 << index;
+                }
+                second += 1;
+            }
             index += 1;
         }
-        Marks { list, firsts }
+        Marks { list, firsts, seconds }
     }
 
     /// The first in the list that `text` starts with.
     #[inline]
     pub fn opening(&self, text: &str) -> Option<&'static str> {
-        self.at_start(text.as_bytes())
+        let first = usize::from(text.bytes().next()? % 128);
+        self.first_of(self.firsts[first], text.as_bytes())
     }
 
     #[inline]
@@ -104,30 +115,28 @@ impl Marks {
             return None;
         }
         self.list.iter().find_map(|mark| {
-            let at = (0..text.len()).rfind(|at| starts(&text.as_bytes()[*at..], mark))?;
+            let at = (0..text.len()).rfind(|at| opens(&text.as_bytes()[*at..], mark))?;
             Some((&text[..at], &text[at + mark.len()..]))
         })
     }
 
     pub fn are_in(&self, text: &str) -> bool {
-        (0..text.len()).any(|at| self.at_start(&text.as_bytes()[at..]).is_some())
-    }
-
-    #[inline]
-    fn at_start(&self, bytes: &[u8]) -> Option<&'static str> {
-        for index in places(self.firsts[usize::from(*bytes.first()?)].into()) {
-            let mark = self.list[index];
-            if starts(bytes, mark) {
-                return Some(mark);
+        let (bytes, mut started) = (text.as_bytes(), 0);
+        for (at, byte) in bytes.iter().enumerate() {
+            let candidates = started & self.seconds[usize::from(byte % 128)];
+            if candidates != 0 && self.first_of(candidates, &bytes[at - 1..]).is_some() {
+                return true;
             }
+            started = self.firsts[usize::from(byte % 128)];
         }
-        None
+        started != 0 && self.first_of(started, &bytes[bytes.len() - 1..]).is_some()
     }
-}
 
-#[inline]
-fn starts(bytes: &[u8], mark: &str) -> bool {
-    bytes.len() >= mark.len() && mark.bytes().zip(bytes).all(|(one, other)| one == *other)
+    /// The first of the marks with a bit in `candidates` that `bytes` start with.
+    #[inline]
+    fn first_of(&self, candidates: u32, bytes: &[u8]) -> Option<&'static str> {
+        places(candidates.into()).map(|index| self.list[index]).find(|mark| opens(bytes, mark))
+    }
 }
 
 /// A set of ASCII bytes, for tests that would otherwise branch on each.
@@ -173,5 +182,27 @@ impl Alphabet {
     #[inline]
     pub fn leading<'a>(&self, text: &'a str) -> &'a str {
         leading(text, |byte| self.has(byte))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_are_found_where_a_plain_search_finds_them() {
+        const LIST: [&str; 5] = ["::=", "::", "=", "是", "e/"];
+        let marks = Marks::new(&LIST);
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let length = random.usize(..6);
+            let text = String::from_iter(
+                (0..length).map(|_| random.choice([':', '=', '是', '明', 'e', 'f', '/']).unwrap()),
+            );
+            assert_eq!(marks.opening(&text), LIST.into_iter().find(|mark| text.starts_with(mark)));
+            assert_eq!(marks.close(&text), LIST.iter().any(|mark| text.ends_with(mark)));
+            assert_eq!(marks.are_in(&text), LIST.iter().any(|mark| text.contains(mark)));
+            assert_eq!(marks.cut_last(&text), LIST.iter().find_map(|mark| text.rsplit_once(mark)));
+        }
     }
 }

@@ -56,7 +56,12 @@ pub fn long_trailing(text: &str, keep: impl Fn(u8) -> bool) -> &str {
 
 #[inline]
 fn is_kept(block: &[u8; 16], keep: impl Fn(u8) -> bool) -> bool {
-    block.iter().fold(true, |all, byte| all & keep(*byte))
+    // Gathered as numbers, since the compiler turns a chain of `bool`s into branches.
+    let mut refused = [0; 16];
+    for (flag, byte) in refused.iter_mut().zip(block) {
+        *flag = if keep(*byte) { 0 } else { u8::MAX };
+    }
+    u128::from_ne_bytes(refused) == 0
 }
 
 /// Where `part`, a slice of `text`, starts in it.
@@ -72,13 +77,14 @@ pub fn span(text: &str, part: &str) -> std::ops::Range<usize> {
 
 #[inline]
 pub fn skip_blanks(text: &str) -> &str {
-    text.trim_start_matches(|c| matches!(c, ' ' | '\t' | '\u{a0}' | '\u{3000}'))
+    text.trim_start_matches([' ', '\t', '\u{a0}', '\u{3000}'])
 }
 
 /// Like `starts_with`, which calls `memcmp` unless the prefix is a constant.
 #[inline]
-pub fn opens(text: &str, prefix: &str) -> bool {
-    text.len() >= prefix.len() && prefix.bytes().zip(text.bytes()).all(|(one, other)| one == other)
+pub fn opens(text: impl AsRef<[u8]>, prefix: &str) -> bool {
+    let bytes = text.as_ref();
+    bytes.len() >= prefix.len() && prefix.bytes().zip(bytes).all(|(one, other)| one == *other)
 }
 
 /// `text` after `prefix`, in either case.
@@ -253,6 +259,24 @@ pub fn last_word(name: &str) -> &str {
             let start = end - small.len();
             let has_capital = bytes[..start].last().is_some_and(u8::is_ascii_uppercase);
             &name[start - usize::from(has_capital)..]
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_split_into_words_from_either_end() {
+        for (name, expected) in [
+            ("x-api_key2", "x api key 2"),
+            ("parseHTTPServer", "parse HTTP Server"),
+            ("userID__", "user ID"),
+            ("密码", ""),
+        ] {
+            assert_eq!(Vec::from_iter(words(name)).join(" "), expected);
+            assert_eq!(Some(last_word(name)), expected.split(' ').next_back());
         }
     }
 }

@@ -40,7 +40,7 @@ fn is_message(value: &str) -> bool {
 
 /// What a password generator gives, and an id, a digest or a regular expression is not.
 pub fn is_password_like(value: &str) -> bool {
-    !is_token(value) && is_scrambled(value) && !value.contains(['\\', '"'])
+    !is_token(value) && is_scrambled(value) && !value.contains('\\') && !value.contains('"')
 }
 
 /// `SuperSecretPassword`, which no variable is called.
@@ -125,10 +125,10 @@ pub fn is_invented(value: &str) -> bool {
 pub fn is_strong(value: &str) -> bool {
     static SIGNS: Alphabet = Alphabet::of("!@#$%^&*");
     value.len() >= 8
+        && SIGNS.is_in(value)
         && has_lowercase(value)
         && has_uppercase(value)
         && has_digit(value)
-        && SIGNS.is_in(value)
         && !value.contains(' ')
 }
 
