@@ -45,9 +45,7 @@ fn read_triggers(text: &str, found: &mut Vec<Finding>) -> Vec<Range<usize>> {
         let count = found.len();
         match trigger {
             Trigger::Label => labels.at_stem(text, word, found),
-            Trigger::Phrase(kind, strength) => {
-                labels.at_phrase(text, word, (kind, strength), found)
-            }
+            Trigger::Phrase(kind, strength) => labels.at_label(text, word, (kind, strength), found),
             Trigger::Command(command) => found.extend(commands::flag(text, word, command)),
             Trigger::Call(call) => found.extend(commands::argument(text, word, call)),
             Trigger::Pipe => found.extend(commands::piped(text, word.start)),

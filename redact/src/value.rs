@@ -54,10 +54,14 @@ impl<'a> Value<'a> {
         ahead(self.text, 0, SAMPLE)
     }
 
+    /// Whether it may go on past what was read.
+    pub fn is_cut(&self) -> bool {
+        !self.is_quoted && self.text.len() + 8 > SAMPLE
+    }
+
     /// Where the whole value lies in `text`.
     pub fn range(&self, text: &str) -> std::ops::Range<usize> {
-        let is_cut = !self.is_quoted && self.text.len() + 8 > SAMPLE;
-        span(text, if is_cut { bare(&text[offset(text, self.text)..]) } else { self.text })
+        span(text, if self.is_cut() { bare(&text[offset(text, self.text)..]) } else { self.text })
     }
 
     /// All of `text` that follows the value.
@@ -74,8 +78,10 @@ impl<'a> Value<'a> {
 /// Past blank lines and the line that opens a code block.
 pub fn past_fence(rest: &str) -> &str {
     let rest = rest.trim_start();
-    let language = |fence| str::trim_start_matches(fence, char::is_alphabetic).trim_start();
-    rest.strip_prefix("```").map_or(rest, language)
+    match rest.strip_prefix("```") {
+        Some(language) => language.trim_start_matches(char::is_alphabetic).trim_start(),
+        None => rest,
+    }
 }
 
 /// If `rest` opens a string: what follows the quote, and the quote that will close it.

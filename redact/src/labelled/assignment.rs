@@ -1,6 +1,5 @@
 //! A name, a sign such as `=` or `:`, and a value.
 
-use super::blocks::MOST_ITEMS;
 use super::label::Label;
 use super::{bare, placed};
 use crate::judge::{Tie, is_secret};
@@ -184,14 +183,12 @@ fn value_below(label: &Label, below: &str, is_block: bool) -> Option<Finding> {
 }
 
 /// The strings of `["…", "…"]`.
-fn list<'a>(label: &Label<'a>, mut items: &'a str, found: &mut Vec<Finding>) {
-    for _ in 0..MOST_ITEMS {
-        let Some(item) = value::string(label.text, items.trim_start()) else { return };
+fn list(label: &Label, items: &str, found: &mut Vec<Finding>) {
+    let text = label.text;
+    label.memory.list.read_each(label.range.start, offset(text, items), |at| {
+        let item = value::string(text, ahead(text, at, value::SAMPLE).trim_start())?;
         found.extend(label.judge(item, Tie::Beside));
-        let tail = ahead(label.text, span(label.text, item.text).end, 64);
-        let Some(next) = tail.trim_start_matches(['\\', '"', '\'']).strip_prefix(',') else {
-            return;
-        };
-        items = next;
-    }
+        let tail = ahead(item.tail(text), 0, 64).trim_start_matches(['\\', '"', '\'']);
+        Some(offset(text, tail.strip_prefix(',')?))
+    });
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::head::{Head, is_variable};
+use super::memory::Memory;
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
 use crate::rules::{SECRET_NOUNS, Strength};
@@ -10,6 +11,8 @@ use crate::text::*;
 use crate::value::Value;
 
 const LONGEST_NAME: usize = 64;
+/// How far after a label its value may start.
+pub const REACH: usize = 200;
 
 pub struct Label<'a> {
     /// The whole text that the label stands in.
@@ -21,6 +24,7 @@ pub struct Label<'a> {
     pub before: &'a str,
     /// The text after the label, from a little way.
     pub after: &'a str,
+    pub memory: &'a Memory,
 }
 
 /// The name that holds `at`. Dots count on the right only in a property's name: not `token.len()`.
@@ -39,25 +43,26 @@ pub fn name_around(text: &str, at: usize) -> Range<usize> {
     start + escape..at + right.len()
 }
 
+/// The kind and the strength that the name at `range` gives its value, if it is a label.
+pub fn meaning(text: &str, range: Range<usize>) -> Option<(&'static str, Strength)> {
+    let mut head = Head::of(&text[range.clone()])?;
+    if head.qualifier.is_empty() && text[..range.start].ends_with(' ') {
+        head.qualifier = trailing(behind(text, range.start - 1, 16), is_alphanumeric);
+    }
+    let strength = head.strength_in(&text[range.clone()], behind(text, range.start, 32))?;
+    let is_api_key = head.kind == "key" && head.qualifier.eq_ignore_ascii_case("api");
+    Some((if is_api_key { "api-key" } else { head.kind }, strength))
+}
+
 impl<'a> Label<'a> {
     pub fn new(
         text: &'a str,
         range: Range<usize>,
-        kind: &'static str,
-        strength: Strength,
+        (kind, strength): (&'static str, Strength),
+        memory: &'a Memory,
     ) -> Label<'a> {
-        let (before, after) = (line_behind(text, range.start, 64), ahead(text, range.end, 200));
-        Label { text, range, kind, strength, before, after }
-    }
-
-    pub fn of_name(text: &'a str, range: Range<usize>) -> Option<Label<'a>> {
-        let mut head = Head::of(&text[range.clone()])?;
-        if head.qualifier.is_empty() && text[..range.start].ends_with(' ') {
-            head.qualifier = trailing(behind(text, range.start - 1, 16), is_alphanumeric);
-        }
-        let strength = head.strength_in(&text[range.clone()], behind(text, range.start, 32))?;
-        let is_api_key = head.kind == "key" && head.qualifier.eq_ignore_ascii_case("api");
-        Some(Label::new(text, range, if is_api_key { "api-key" } else { head.kind }, strength))
+        let (before, after) = (line_behind(text, range.start, 64), ahead(text, range.end, REACH));
+        Label { text, range, kind, strength, before, after, memory }
     }
 
     pub fn name(&self) -> &'a str {
@@ -71,8 +76,18 @@ impl<'a> Label<'a> {
     /// The finding for `value`, if it is a secret when it is tied so to this label.
     pub fn judge(&self, value: Value, tie: Tie) -> Option<Finding> {
         let tie = if tie == Tie::Literal && is_variable(self.name()) { Tie::Setting } else { tie };
-        (is_secret(value.sample(), self.strength, tie) && !self.is_echoed_by(value.sample()))
-            .then(|| Finding::credential(self.kind, value.range(self.text)))
+        if !is_secret(value.sample(), self.strength, tie) {
+            return None;
+        }
+        self.finding(value)
+    }
+
+    /// The finding for a `value` that was judged a secret, unless it only repeats the label.
+    pub fn finding(&self, value: Value) -> Option<Finding> {
+        if self.is_echoed_by(value.sample()) {
+            return None;
+        }
+        Some(Finding::credential(self.kind, self.memory.range(self.text, value)))
     }
 
     /// `ACCESS_TOKEN = "access_token"` names a field.

@@ -6,6 +6,7 @@ mod blocks;
 mod head;
 mod label;
 mod manifest;
+mod memory;
 mod placed;
 mod prose;
 mod recited;
@@ -17,16 +18,17 @@ use std::ops::Range;
 pub use self::blocks::{bundler_login, terraform_result};
 use self::label::Label;
 pub use self::manifest::manifest;
+use self::memory::Memory;
 pub use self::tables::{is_all_rows, last_heading};
 use crate::Finding;
 use crate::rules::Strength;
 
-/// How far one scan has read, so that no name or table is read twice.
+/// The labels of one scan. No name or table is read twice.
 #[derive(Default)]
 pub struct Labels {
     name_end: usize,
     table_end: usize,
-    csv: tables::CsvReaders,
+    memory: Memory,
 }
 
 impl Labels {
@@ -35,24 +37,22 @@ impl Labels {
         if stem.start >= self.name_end {
             let name = label::name_around(text, stem.start);
             self.name_end = name.end;
-            match Label::of_name(text, name.clone()) {
-                Some(label) => self.read(&label, found),
+            match label::meaning(text, name.clone()) {
+                Some(meaning) => self.at_label(text, name, meaning, found),
                 None => found.extend(placed::basic_credentials(text, name)),
             }
         }
     }
 
-    pub fn at_phrase(
+    /// Reads the value of the label at `range`, which gives it this kind and strength.
+    pub fn at_label(
         &mut self,
         text: &str,
         range: Range<usize>,
-        (kind, strength): (&'static str, Strength),
+        meaning: (&'static str, Strength),
         found: &mut Vec<Finding>,
     ) {
-        self.read(&Label::new(text, range, kind, strength), found);
-    }
-
-    fn read(&mut self, label: &Label, found: &mut Vec<Finding>) {
+        let label = &Label::new(text, range, meaning, &self.memory);
         let count = found.len();
         match label.strength {
             Strength::Number => found.extend(recited::number(label)),
@@ -74,7 +74,7 @@ impl Labels {
             }
         }
         if found.len() == count && label.range.start >= self.table_end {
-            self.table_end = tables::columns(label, &mut self.csv, found);
+            self.table_end = tables::columns(label, found);
         }
     }
 }

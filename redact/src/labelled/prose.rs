@@ -1,7 +1,7 @@
 //! Secrets that a sentence gives.
 
 use super::label::Label;
-use super::sentence::{Place, WORDS, words_after};
+use super::sentence::{self, Place, WORDS};
 use crate::Finding;
 use crate::judge::{Tie, is_identifier, is_mixed, is_password_like, is_plain_password};
 use crate::randomness::{is_hex, is_uuid, oddness};
@@ -12,23 +12,27 @@ use crate::value::{self, Value};
 
 /// `the password for staging is …`, `密码改成…`, or a key a few words on.
 pub fn after(label: &Label, found: &mut Vec<Finding>) {
-    for (value, place) in words_after(label) {
-        let between = &label.text[label.range.end..offset(label.text, value.text)];
-        if value.text.len() >= 3
-            && let Some(finding) = label.judge(value, tie(label, value, place, between))
-            && !is_something_else(label, value, place, between)
-        {
-            found.push(finding);
+    sentence::walk(label, |word, place| {
+        if matches!(place, Place::Topic | Place::Later) && !word.stands_out {
+            return;
         }
-    }
+        let value = word.value(label.text);
+        if value.text.len() < 3 || !value.sample().is_ascii() {
+            return;
+        }
+        let between = &label.text[label.range.end..offset(label.text, value.text)];
+        let finding = match tie(label, value, place, between) {
+            Tie::Near if !word.stands_out => None,
+            Tie::Near if label.strength == Strength::Password => label.finding(value),
+            tie => label.judge(value, tie),
+        };
+        found.extend(finding.filter(|_| !is_something_else(label, value, place, between)));
+    });
 }
 
 /// A word of the sentence, an id, another field, an address, a type or an issue's number.
 fn is_something_else(label: &Label, value: Value, place: Place, between: &str) -> bool {
     let word = value.sample();
-    if !word.is_ascii() {
-        return true;
-    }
     if word.bytes().all(|byte| byte.is_ascii_alphabetic()) && oddness(word) < 35 {
         return label.strength != Strength::Password || (place != Place::Given && !value.is_quoted);
     }

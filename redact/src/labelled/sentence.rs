@@ -1,7 +1,7 @@
 //! Walks the sentence that a label opens, in English or Chinese, and says where each word stands.
 
-use super::label::Label;
-use crate::judge::is_password_like;
+use super::label::{Label, REACH};
+use crate::judge::{Tie, is_password_like, is_secret};
 use crate::rules::{CHINESE_TOPICS, CONTINUATIONS, FILLERS, LINKS, Strength};
 use crate::text::*;
 use crate::value::{self, Value, past_fence};
@@ -22,41 +22,104 @@ pub enum Place {
     Later,
 }
 
-pub fn words_after<'a>(label: &Label<'a>) -> Vec<(Value<'a>, Place)> {
+/// What a sentence has at one place, whichever label it is read for.
+#[derive(Clone, Copy)]
+pub struct Word {
+    /// With its quote or its emphasis.
+    pub start: usize,
+    /// Where it starts and ends without them.
+    inside: (usize, usize),
+    is_quoted: bool,
+    /// Where the sentence goes on.
+    next: usize,
+    ending: Ending,
+    /// Whether a value follows it, as one follows `is`.
+    is_link: bool,
+    /// Whether the sentence is no longer on its way to a label's value.
+    turns_away: bool,
+    /// Whether it is a secret anywhere near a password's label, which is the least that any asks.
+    pub stands_out: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    None,
+    Sentence,
+    /// What the sentence announced may stand on the next line.
+    SentenceAndLine,
+}
+
+/// Calls `visit` with each of the words after `label`.
+pub fn walk(label: &Label, mut visit: impl FnMut(&Word, Place)) {
+    let (text, name) = (label.text, label.name());
     let mut rest = label.after;
     if !rest.starts_with("'s ") {
         rest = rest.trim_start_matches(['*', '`', '"', '\'']);
     }
     let is_apart = rest
         .starts_with(|c: char| c.is_whitespace() || is_wide(c) || matches!(c, ':' | ',' | '\''));
-    let (mut words, mut place) = (Vec::with_capacity(WORDS), Place::Next);
-    if !is_apart && label.name().is_ascii() && !label.name().ends_with('=') {
-        return words;
+    if !is_apart && name.is_ascii() && !name.ends_with('=') {
+        return;
     }
-    let is_heading = is_heading(label);
-    let mut is_repeated = false;
-    while words.len() < WORDS {
+    let end = span(text, label.after).end;
+    let mut read_words = label.memory.words.borrow_mut();
+    let (mut place, mut is_repeated) = (Place::Next, false);
+    for _ in 0..WORDS {
         rest = skip_blanks(rest);
-        if (place != Place::Next || is_heading) && is_alone_below(rest) {
-            rest = past_fence(rest);
+        if rest.starts_with(['\r', '\n', '`']) && (place != Place::Next || is_heading(label)) {
+            let below = past_fence(rest);
+            if is_alone(below) {
+                rest = below;
+            }
         }
-        let Some((word, tail)) = next_word(label.text, rest) else { break };
+        if rest.is_empty() {
+            break;
+        }
+        let Some(word) = read_words.get(text, offset(text, rest)) else { break };
         // The rest is read from the label that is said again, but for `password for the password app`.
-        if word.text == label.name() {
+        if word.value(text).text == name {
             if is_repeated || matches!(place, Place::Linked | Place::Later) {
                 break;
             }
             is_repeated = true;
         }
-        words.push((word, place));
-        (rest, place) = match tail.strip_prefix('.') {
-            // What the sentence announced may stand on the next line.
-            Some(below) if below.starts_with(['\r', '\n']) => (below, Place::Later),
-            _ if ends_sentence(word.text, tail) => break,
-            _ => (tail, place_after(label, place, word.text)),
+        visit(word, place);
+        rest = &text[word.next.min(end)..end];
+        place = match word.ending {
+            Ending::None => place_after(label, place, word),
+            Ending::Sentence => break,
+            Ending::SentenceAndLine => Place::Later,
         };
     }
-    words
+}
+
+impl Word {
+    pub fn read(text: &str, start: usize) -> Option<Word> {
+        let (value, tail) = next_word(text, ahead(text, start, REACH + 2))?;
+        let (word, inside) = (value.text, span(text, value.text));
+        let (ending, tail) = match tail.strip_prefix('.') {
+            Some(below) if below.starts_with(['\r', '\n']) => (Ending::SentenceAndLine, below),
+            _ if ends_sentence(word, tail) => (Ending::Sentence, tail),
+            _ => (Ending::None, tail),
+        };
+        Some(Word {
+            start,
+            inside: (inside.start, inside.end),
+            is_quoted: value.is_quoted,
+            next: offset(text, tail),
+            ending,
+            is_link: LINKS.has(word)
+                || matches!(word, ":" | "=" | "->" | "→")
+                || word.ends_with(is_chinese_link),
+            turns_away: turns_away(word),
+            stands_out: word.len() >= 8 && is_secret(value.sample(), Strength::Password, Tie::Near),
+        })
+    }
+
+    #[inline]
+    pub fn value<'a>(&self, text: &'a str) -> Value<'a> {
+        Value { text: &text[self.inside.0..self.inside.1], is_quoted: self.is_quoted }
+    }
 }
 
 /// `## Password` or `API key`, with the value on the line below.
@@ -69,35 +132,33 @@ fn is_heading(label: &Label) -> bool {
     }
 }
 
-fn place_after(label: &Label, place: Place, word: &str) -> Place {
-    let is_link = LINKS.has(word)
-        || matches!(word, ":" | "=" | "->" | "→")
-        || (place == Place::Next && word.chars().all(|c| matches!(c, '-' | '–' | '—')))
-        || word.ends_with(is_chinese_link);
+fn place_after(label: &Label, place: Place, read: &Word) -> Place {
+    if matches!(place, Place::Linked | Place::Later) {
+        return if read.is_link { Place::Linked } else { Place::Later };
+    }
+    let word = read.value(label.text).text;
+    let is_link = read.is_link
+        || (place == Place::Next && word.chars().all(|c| matches!(c, '-' | '–' | '—')));
     match place {
         Place::Next if word == "|" || (word == "," && label.strength == Strength::Secret) => place,
         Place::Next if word == "to" && !is_changed(label) => Place::Topic,
         Place::Given if is_link || FILLERS.has(word) => Place::Given,
-        Place::Next | Place::Topic if !turns_away(word) => {
-            let goes_on = !word.is_ascii() || word == "(" || CONTINUATIONS.has(word);
-            if is_link {
-                Place::Given
-            } else if place == Place::Topic || goes_on {
-                Place::Topic
-            } else {
-                Place::Later
-            }
-        }
+        Place::Next | Place::Topic if is_link && !read.turns_away => Place::Given,
+        Place::Topic if !read.turns_away => Place::Topic,
+        Place::Next if !read.turns_away && opens_topic(word) => Place::Topic,
         _ if is_link => Place::Linked,
         _ => Place::Later,
     }
+}
+
+fn opens_topic(word: &str) -> bool {
+    !word.is_ascii() || word == "(" || CONTINUATIONS.has(word)
 }
 
 fn is_chinese_link(c: char) -> bool {
     matches!(c, '】' | '是' | '为' | '為' | '成' | '：' | '了' | '用' | 'は' | '＝')
 }
 
-/// Whether the sentence is no longer on its way to the label's value.
 fn turns_away(word: &str) -> bool {
     if word.is_ascii() {
         return word == ",";
@@ -111,12 +172,13 @@ fn ends_sentence(word: &str, tail: &str) -> bool {
     is_stop || (!word.is_ascii() && word.trim_end_matches('。').contains(['。', '；']))
 }
 
-/// Whether the next line that is not blank holds one word, and not a field or a sentence.
-fn is_alone_below(rest: &str) -> bool {
-    if !rest.starts_with(['\r', '\n', '`']) {
-        return false;
+/// Whether the line that opens `below` holds one word, and not a field or a sentence.
+fn is_alone(below: &str) -> bool {
+    let word = leading(ahead(below, 0, value::SAMPLE), |byte| byte.is_ascii_graphic());
+    if below[word.len()..].starts_with(['\r', '\n']) {
+        return !word.ends_with(':');
     }
-    let line = line_ahead(past_fence(rest), 0, value::SAMPLE).trim_end();
+    let line = line_ahead(below, 0, value::SAMPLE).trim_end();
     !line.contains(' ') && !line.ends_with(':')
 }
 
@@ -145,12 +207,13 @@ fn ordinary_word<'a>(text: &'a str, rest: &'a str) -> Option<(Value<'a>, &'a str
     } else if !word.is_quoted && word.text.ends_with(':') && !is_password_like(word.text) {
         word.text = word.text.trim_end_matches(':');
     }
-    let tail = rest.get(span(text, word.text).end - offset(text, rest)..).unwrap_or("");
+    let length = span(text, word.text).end - offset(text, rest);
+    let tail = &rest[length.min(rest.len())..];
     Some((word, tail.trim_start_matches(['"', '\'', '`', '*', '”', '’', '」', '】'])))
 }
 
 /// `change the password to …`, and not `send the password to …`.
 fn is_changed(label: &Label) -> bool {
-    let verbs = ["set", "chang", "reset", "updat", "rotat", "switch"];
-    words(label.before).any(|word| verbs.iter().any(|verb| strip_folded(word, verb).is_some()))
+    static VERBS: [&str; 6] = ["set", "chang", "reset", "updat", "rotat", "switch"];
+    words(label.before).any(|word| VERBS.iter().any(|verb| strip_folded(word, verb).is_some()))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::label::Label;
+use super::label::{Label, meaning};
 use crate::Finding;
 use crate::judge::{Tie, is_secret};
 use crate::rules::Strength;
@@ -16,8 +16,6 @@ const LONGEST_HEADING: usize = 1024;
 const LONGEST_ROW: usize = 16 << 10;
 static SEPARATORS: Alphabet = Alphabet::of(",|\t;");
 const DRESSING: [char; 5] = [' ', '"', '*', '`', '\u{feff}'];
-
-type Column = Option<(&'static str, Strength)>;
 
 /// One for each separator met so far, since a reader takes as long to build as to read a page.
 #[derive(Default)]
@@ -34,7 +32,7 @@ impl CsvReaders {
 }
 
 /// If `label` heads a column: the secrets under each such heading. Gives the end of what was read.
-pub fn columns(label: &Label, csv: &mut CsvReaders, found: &mut Vec<Finding>) -> usize {
+pub fn columns(label: &Label, found: &mut Vec<Finding>) -> usize {
     let text = label.text;
     let Some(separator) = separator_beside(label) else { return 0 };
     let start = label.range.start - line_behind(text, label.range.start, LONGEST_HEADING).len();
@@ -50,7 +48,7 @@ pub fn columns(label: &Label, csv: &mut CsvReaders, found: &mut Vec<Finding>) ->
     let columns = Vec::from_iter(parts(heading, separator).map(|cell| {
         let range = span(text, cell.trim_matches(DRESSING));
         let is_own = range.contains(&label.range.start) && range.end <= label.range.end;
-        column(text, range).or(is_own.then_some((label.kind, label.strength)))
+        meaning(text, range).or(is_own.then_some((label.kind, label.strength)))
     }));
     // Code and sentences have lists too, but indent them or put spaces after their commas.
     let is_export =
@@ -70,7 +68,12 @@ pub fn columns(label: &Label, csv: &mut CsvReaders, found: &mut Vec<Finding>) ->
         }
         cells.clear();
         if separator != b'|' && line.contains('"') {
-            quoted_cells(csv.get(separator), next, &mut cells);
+            quoted_cells(
+                label.memory.csv.borrow_mut().get(separator),
+                next,
+                columns.len(),
+                &mut cells,
+            );
         } else {
             cells.extend(parts(line, separator));
         }
@@ -88,9 +91,11 @@ pub fn columns(label: &Label, csv: &mut CsvReaders, found: &mut Vec<Finding>) ->
 
 /// The sign that ends the label's cell or, in the last column, opens it.
 fn separator_beside(label: &Label) -> Option<u8> {
-    let is_edge = |c: &char| match c {
-        '_' | '-' | '\u{4e00}'..='\u{9fff}' => false,
-        _ => !c.is_alphanumeric() && !DRESSING.contains(c),
+    static IN_CELL: Alphabet = Alphabet::alphanumeric("_- \"*`");
+    let is_edge = |c: &char| match *c {
+        '\0'..='\x7f' => !IN_CELL.has(*c as u8),
+        '\u{4e00}'..='\u{9fff}' | '\u{feff}' => false,
+        _ => !c.is_alphanumeric(),
     };
     let edge = match ahead(label.after, 0, 24).chars().find(is_edge) {
         None | Some('\n' | '\r') => label.before.chars().rfind(is_edge)?,
@@ -104,7 +109,7 @@ pub fn last_heading(text: &str) -> Option<Range<usize>> {
     let has_secrets = |line: &&str| {
         let Some(separator) = line.bytes().find(|byte| SEPARATORS.has(*byte)) else { return false };
         let mut cells = parts(line, separator).map(|cell| span(text, cell.trim_matches(DRESSING)));
-        is_heading(line, separator) && cells.any(|cell| column(text, cell).is_some())
+        is_heading(line, separator) && cells.any(|cell| meaning(text, cell).is_some())
     };
     // A row can look like a heading too, so the earliest is taken.
     let rows = text.split_inclusive('\n').rev().take_while(|line| is_row(line));
@@ -134,13 +139,9 @@ fn is_heading(line: &str, separator: u8) -> bool {
     parts(line, separator).all(is_name) && (separator == b'|' || filled.count() >= 2)
 }
 
-fn column(text: &str, cell: Range<usize>) -> Column {
-    Label::of_name(text, cell).map(|label| (label.kind, label.strength))
-}
-
 /// Adds the cells of the record that opens `rest`, as they are written, which the `csv` crate's own
-/// records don't tell.
-fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str, cells: &mut Vec<&'a str>) {
+/// records don't tell. Stops at a filled cell beyond the `columns`, which makes it no row.
+fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str, columns: usize, cells: &mut Vec<&'a str>) {
     let rest = ahead(rest, 0, LONGEST_ROW);
     let (mut start, mut at, mut unquoted) = (0, 0, [0; 256]);
     reader.reset();
@@ -151,9 +152,10 @@ fn quoted_cells<'a>(reader: &mut Reader, rest: &'a str, cells: &mut Vec<&'a str>
             ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
             ReadFieldResult::Field { record_end } => {
                 // The separator or the line's end was read with it.
-                cells.push(&rest[start..at - read.min(1)]);
+                let cell = &rest[start..at - read.min(1)];
+                cells.push(cell);
                 start = at;
-                if record_end {
+                if record_end || (cells.len() > columns && !cell.trim().is_empty()) {
                     return;
                 }
             }

@@ -44,6 +44,20 @@ fn values_that_are_labels_are_masked_however_many_there_are() {
     assert_eq!(masked, "DB_PASSWORD=[REDACTED]\n".repeat(100));
 }
 
+#[test]
+fn a_long_list_is_masked_to_its_end_even_inside_another() {
+    let items = |item: &str| [item; 300].join(", ");
+    let inner = format!(r#"password: ["{{'pwd': [{}]}}", "x"]"#, items("'hunter22'"));
+    for text in [
+        format!("password: [{}]", items("'hunter22'")),
+        format!("INSERT INTO t (id, pwd, secret) VALUES {}", items("(1, 'hunter22', 'hunter22')")),
+        format!("Cookie: {}", "id=hunter22Zq8Xv3Kj7Wm; ".repeat(300)),
+        inner,
+    ] {
+        assert!(!redact(&text, &[]).contains("hunter22"), "{text}");
+    }
+}
+
 /// The thread's own processor time, which other programs don't add to, as a multiple of what the
 /// harmless cases take, so that the machine's speed cancels out. `--nocapture` prints each figure.
 #[cfg(unix)]
