@@ -11,9 +11,10 @@ const EMPTY: &str = "a¦a-¦1¦1 ¦+1¦@¦a@¦%40¦://¦://a:¦://hooks.slack.co
     kind: Secret⏎¦\"kty\"¦\"result\":¦␛[0m";
 /// These have values, which are judged, and read a second time if they are masked.
 const WITH_VALUES: &str = "pwd=a1b2 ¦pwd=abc&¦pw for ¦key,abc⏎¦password=\"¦password=“¦cookie: a=b; ¦\
-    a,password⏎\"¦a@b.co ¦aZ3$kQ9!xW7@ ¦token: IGHY7zNtsFKI8kN9TJwy63P3";
-/// Here each value runs on into the labels after it.
-const SLOWEST: &str = "pw: gz1YFodkX3¦pw:abc:abc:abc:abc:abc:";
+    a,password⏎\"¦a@b.co ¦aZ3$kQ9!xW7@ ¦token: IGHY7zNtsFKI8kN9TJwy63P3¦pw: gz1YFodkX3¦\
+    pw:abc:abc:abc:abc:abc:¦a,pwd⏎\"a\",\"b1c\"⏎.⏎¦(pwd)values('a1b'),";
+/// The worst that a search by mutation found. Each value runs on into the labels after it.
+const SLOWEST: &str = "是pw:pw:Z.pwd,_O;Kpwd=*Jc⏎¦t;key,bpwd(\"a1/\"pw:T=¦pwd PW:2D1pw:9,";
 
 fn flood(unit: &str, bytes: usize) -> String {
     let unit = case::expand(unit, &mut fastrand::Rng::with_seed(1)).text;
@@ -65,7 +66,9 @@ fn a_long_list_is_masked_to_its_end_even_inside_another() {
 fn a_flood_costs_a_bounded_multiple_of_ordinary_text() {
     let ordinary = Vec::from_iter(case::lines(crate::HARMLESS)).join("⏎");
     let ordinary = flood(&ordinary, 100_000);
-    for (units, most) in [(EMPTY, 1.5), (WITH_VALUES, 6.0), (SLOWEST, 18.0)] {
+    // Each row's open quote runs on into the tables after it.
+    let open_quotes = "<,-a<⏎a\",\"pwd⏎ree";
+    for (units, most) in [(EMPTY, 1.5), (WITH_VALUES, 4.5), (open_quotes, 4.5), (SLOWEST, 18.0)] {
         for unit in units.split('¦') {
             let text = flood(unit, 200_000);
             // The least of a few, since a busy machine also slows a thread's own work.
