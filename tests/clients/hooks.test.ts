@@ -118,8 +118,7 @@ describe("Claude Code", { concurrency: 2 }, () => {
     const { turn, window, screen, submit } = await planning(t);
     const first = turn.call("ExitPlanMode", {});
     await cancel(await window());
-    await screen.shows(/Would you like to proceed/);
-    await screen.keys("Escape");
+    await screen.answer(/Would you like to proceed/, "Escape");
     await screen.shows(/Rejected/);
     await submit("again");
     const second = (await first).call("ExitPlanMode", {});
@@ -161,8 +160,7 @@ describe("Claude Code", { concurrency: 2 }, () => {
 
     const again = turn.call("AskUserQuestion", { questions: [QUESTIONS[0]] });
     const stale = await window();
-    await screen.shows(/Means SQL/);
-    await screen.keys("2");
+    await screen.answer(/Means SQL/, "2");
     assert.match((await again).said, /"Which store\?"="SQL"/);
     await says(stale, /This question has ended/);
   });
@@ -178,8 +176,7 @@ describe("Codex", { concurrency: 2 }, () => {
       // Its background server would outlive the test.
       return [AGENTS.Codex.command[0], "--no-daemon"];
     });
-    await started.screen.shows(/Trust all/);
-    await started.screen.keys("2", "Enter");
+    await started.screen.answer(/Trust all/, "2", "Enter");
     await started.screen.shows(/Ask Codex/);
     await sleep(1000);
     return started;
@@ -256,8 +253,7 @@ describe("Gemini CLI", { concurrency: 2 }, () => {
     await submit("once more");
     const asked = (await resumed).call("exit_plan_mode", { plan_filename: "carts.md" });
     await review(await window(), /^Approve/, "");
-    await screen.shows(/Ready to start implementation/);
-    await screen.keys("Enter");
+    await screen.answer(/Ready to start implementation/, "Enter");
     assert.match((await asked).said, /Plan approved/);
   });
 

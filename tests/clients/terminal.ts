@@ -2,6 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type Env, type Scope, until } from "../support/machine.ts";
 
@@ -13,13 +14,17 @@ export async function terminal(t: Scope, cwd: string, env: Env, command: string[
   const server = Number(await tmux("display-message", "-p", "#{pid}"));
   t.after(() => void process.kill(server));
   const screen = () => tmux("capture-pane", "-p");
-  return {
-    screen,
-    keys: (...keys: string[]) => tmux("send-keys", ...keys),
-    /** Waits for the screen to match, and gives all of it. */
-    shows: (pattern: RegExp) =>
-      until(async () => pattern.test(await screen()), 60_000).then(screen, async () => {
-        throw new Error(`no ${pattern} in:\n${await screen()}`);
-      }),
-  };
+  const keys = (...names: string[]) => tmux("send-keys", ...names);
+  /** Waits for the screen to match, and gives all of it. */
+  const shows = (pattern: RegExp) =>
+    until(async () => pattern.test(await screen()), 60_000).then(screen, async () => {
+      throw new Error(`no ${pattern} in:\n${await screen()}`);
+    });
+  /** A client may drop keys that come just as it draws a prompt. */
+  async function answer(prompt: RegExp, ...names: string[]) {
+    await shows(prompt);
+    await sleep(1000);
+    await keys(...names);
+  }
+  return { screen, keys, shows, answer };
 }
