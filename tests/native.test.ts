@@ -191,6 +191,45 @@ test("a timeout sends nothing, and the same question offers the draft back", asy
   assert.equal(await screen.copy(), "no");
 });
 
+test("the draft is kept when the dialog's own timer is late", async (t) => {
+  const { screen, server } = await start(t, { FEEDBACK_TIMEOUT: "6" });
+  const result = server.ask("Go?");
+  const overdue = sleep(7000);
+  const { pid } = await openReply(screen);
+  await screen.paste("no");
+  process.kill(pid, "SIGSTOP");
+  await overdue;
+  process.kill(pid, "SIGCONT");
+  assert.deepEqual((await result).structuredContent, TIMED_OUT);
+  server.ask("Go?");
+  await openReply(screen);
+  assert.equal(await screen.copy(), "no");
+});
+
+test("an answer in an earlier window outlasts a killed server", async (t) => {
+  const { screen, server } = await start(t);
+  const question = {
+    message: "Two things",
+    questions: [{ question: "Why?" }, { question: "When?" }],
+  };
+  const reachFirstBox = async () => {
+    await screen.next(MESSAGE);
+    await accept(screen);
+    await screen.next(/answer to question 1/);
+  };
+  server.ask(question);
+  await reachFirstBox();
+  await screen.paste("for speed");
+  await accept(screen);
+  await screen.next(/answer to question 2/);
+  process.kill(server.pid, "SIGKILL");
+
+  const env = { FEEDBACK_UI: "native", DISPLAY: screen.display };
+  (await connect(t, { on: server, env })).ask(question);
+  await reachFirstBox();
+  assert.equal(await screen.copy(), "for speed");
+});
+
 test("Esc cancels and keeps the text, for the next server too, until it is sent", async (t) => {
   const { screen, server } = await start(t);
   const style = join(server.home, ".config/gtk-3.0/gtk.css");
@@ -232,11 +271,13 @@ test("a reply is kept if the time ends during the secret warning", async (t) => 
 
 test("the watchdog ends a dialog that is stuck", async (t) => {
   const { screen, server } = await start(t, { FEEDBACK_TIMEOUT: "5" });
-  const result = server.ask("Go?");
-  const { pid } = await screen.next(MESSAGE);
-  process.kill(pid, "SIGSTOP");
-  assert.equal((await result).structuredContent.timedOut, true);
-  await until(() => !commandLine(pid));
+  for (const reach of [() => screen.next(MESSAGE), () => openReply(screen)]) {
+    const result = server.ask("Go?");
+    const { pid } = await reach();
+    process.kill(pid, "SIGSTOP");
+    assert.equal((await result).structuredContent.timedOut, true);
+    await until(() => !commandLine(pid));
+  }
 });
 
 test("no dialog outlives its call or its server", async (t) => {

@@ -98,6 +98,7 @@ impl Asker {
             is_going_back: false,
             language: preferences::language(question.defaults),
             deadline: Instant::now() + question.timeout,
+            keep: &|draft| self.keep_draft(subject, draft),
         };
         loop {
             let pressed = native.ask(&prompt, draft).await;

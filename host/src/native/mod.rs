@@ -21,6 +21,10 @@ use crate::guard;
 use crate::system::{Session, System, process};
 use crate::words::Vocabulary;
 
+/// How long past the deadline a dialog has to hand over its text. Its own timer starts once it has
+/// loaded, and zenity's may then wait for a whole second.
+const HANDOVER: Duration = Duration::from_secs(4);
+
 pub struct Prompt<'a> {
     pub title: &'a str,
     /// The message as plain text.
@@ -30,6 +34,8 @@ pub struct Prompt<'a> {
     pub is_going_back: bool,
     pub language: Language,
     pub deadline: Instant,
+    /// Stores the draft, where a question takes several windows.
+    pub keep: &'a (dyn Fn(&Draft) + Sync),
 }
 
 /// What ended a dialog.
@@ -92,7 +98,7 @@ impl Native {
             }
         };
         // This is also the watchdog: a dialog that is stuck is killed by being dropped.
-        let button = tokio::time::timeout_at(prompt.deadline, dialog)
+        let button = tokio::time::timeout_at(prompt.deadline + HANDOVER, dialog)
             .await
             .unwrap_or(Ok(Button::TimedOut))?;
         if button == Button::TimedOut {
@@ -152,10 +158,9 @@ fn failed(output: &Output) -> NativeError {
     NativeError::Failed(process::failure(output.status, &String::from_utf8_lossy(&output.stderr)))
 }
 
-/// When a dialog should time itself out: just before the deadline, so that it hands over its draft.
+/// When a dialog should time itself out, which makes it hand over its text.
 fn seconds_until(deadline: Instant) -> u64 {
-    const MARGIN: Duration = Duration::from_millis(700);
-    deadline.saturating_duration_since(Instant::now() + MARGIN).as_secs().max(1)
+    deadline.saturating_duration_since(Instant::now()).as_secs().max(1)
 }
 
 #[cfg(test)]
@@ -179,6 +184,7 @@ mod fixtures {
             is_going_back: false,
             language: Language::En,
             deadline,
+            keep: &|_| {},
         }
     }
 

@@ -5,7 +5,7 @@ use std::process::Output;
 use std::time::Duration;
 
 use askback_wire::{ChoiceQuestion, Language, SecretPolicy};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use super::layout;
 use super::{Button, Draft, Invocation, Native, NativeError, Prompt, escape, failed};
@@ -34,7 +34,7 @@ pub async fn ask(
     let words = Vocabulary::of(prompt.language);
     let reading = layout::reading(prompt.text, prompt.questions);
     if !prompt.is_going_back {
-        let (button, _) = pressed(native.run(message(prompt, &reading, words.cancel)).await?)?;
+        let (button, _) = show(native, prompt, message(prompt, &reading, words.cancel)).await?;
         if button != Button::Send {
             return Ok(button);
         }
@@ -60,13 +60,13 @@ async fn answer(
 ) -> Result<Button, NativeError> {
     let words = Vocabulary::of(prompt.language);
     for (index, question) in prompt.questions.iter().enumerate() {
-        // Vocabulary from an earlier draft are never sent unseen.
+        // Words from an earlier draft are never sent unseen.
         let mut has_box = !draft.notes[index].is_empty();
         if question.options.is_empty() {
             has_box |= !prompt.is_going_back;
         } else if !prompt.is_going_back {
             let window = list(prompt, index, &draft.selected[index]);
-            let (button, printed) = pressed(native.run(window).await?)?;
+            let (button, printed) = show(native, prompt, window).await?;
             if button != Button::Send {
                 return Ok(button);
             }
@@ -83,9 +83,22 @@ async fn answer(
                 return Ok(button);
             }
         }
+        (prompt.keep)(draft);
     }
     let title = if prompt.questions.is_empty() { words.your_reply } else { words.anything_to_add };
     write(native, prompt, title, [words.send, words.send_with_mnemonic], &mut draft.text).await
+}
+
+/// For a window that nothing is typed in, which can simply be closed at the deadline.
+async fn show(
+    native: &Native,
+    prompt: &Prompt<'_>,
+    window: Invocation,
+) -> Result<(Button, String), NativeError> {
+    match timeout_at(prompt.deadline, native.run(window)).await {
+        Ok(output) => pressed(output?),
+        Err(_) => Ok((Button::TimedOut, String::new())),
+    }
 }
 
 /// Lets the person edit `text`.

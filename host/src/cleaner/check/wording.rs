@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::{Damage, is_unspaced};
 
-/// Vocabulary that an edit is free to drop or add.
+/// Words that an edit is free to drop or add.
 static FILLER: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("filler.txt").split_whitespace().collect());
 
