@@ -20,6 +20,7 @@ import {
 import { connect, type Server } from "./support/client.ts";
 import { illegible } from "./support/diagrams.ts";
 import { command, machine, ROOT, type Scope, until } from "./support/machine.ts";
+import { darkest } from "./support/paint.ts";
 
 after(closeBrowser);
 
@@ -58,15 +59,8 @@ async function drawn(t: Scope, sources: string[]): Promise<string[]> {
 }
 
 async function paper(page: Page): Promise<number> {
-  const shot = await picture(page).screenshot();
-  return page.evaluate(
-    async (bytes) => {
-      const canvas = new OffscreenCanvas(9, 9).getContext("2d");
-      canvas?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
-      return canvas?.getImageData(7, 7, 1, 1).data[0] ?? Number.NaN;
-    },
-    [...shot],
-  );
+  const { x, y } = (await picture(page).boundingBox()) ?? assert.fail();
+  return darkest(page, { x: x + 7, y: y + 7, width: 1, height: 1 });
 }
 
 test("a diagram is a framed picture in the page's theme, with its source one click away", async (t) => {
