@@ -24,6 +24,7 @@ mod stream;
 mod text;
 mod tokens;
 mod triggers;
+mod unseen;
 mod value;
 
 pub use bytes::{Patch, find_in_bytes, is_mostly_text, mask_bytes};

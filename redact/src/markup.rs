@@ -1,6 +1,8 @@
 //! Sees through a terminal's colour codes, which can stand between a label and its value, and
 //! through the backslash that Markdown puts before a token's underscore.
 
+use std::ops::Range;
+
 use crate::Finding;
 use crate::text::{ahead, leading};
 
@@ -16,14 +18,18 @@ pub struct Plain {
 impl Plain {
     /// `None` if there is no code.
     pub fn of(text: &str) -> Option<Plain> {
+        let starts = memchr::memchr2_iter(0x1b, b'\\', text.as_bytes());
+        Plain::without(text, starts.filter_map(|at| Some(at..at + markup_length(&text[at..])?)))
+    }
+
+    /// `None` if there are no `codes`, which are sorted and disjoint.
+    pub fn without(text: &str, codes: impl Iterator<Item = Range<usize>>) -> Option<Plain> {
         let mut plain = Plain { text: String::new(), cuts: Vec::new() };
         let mut copied = 0;
-        for start in memchr::memchr2_iter(0x1b, b'\\', text.as_bytes()) {
-            if let Some(length) = markup_length(&text[start..]) {
-                plain.text.push_str(&text[copied..start]);
-                copied = start + length;
-                plain.cuts.push((plain.text.len(), copied - plain.text.len()));
-            }
+        for code in codes {
+            plain.text.push_str(&text[copied..code.start]);
+            copied = code.end;
+            plain.cuts.push((plain.text.len(), copied - plain.text.len()));
         }
         if plain.cuts.is_empty() {
             return None;

@@ -5,14 +5,21 @@ use std::ops::Range;
 use crate::known::Known;
 use crate::labelled::{self, Labels};
 use crate::triggers::{self, Place, Trigger};
-use crate::{Finding, MASK, addresses, alone, commands, numbers, private_keys, tokens};
+use crate::{Finding, MASK, addresses, alone, commands, numbers, private_keys, tokens, unseen};
 
 /// After this many triggers with no secret and no room for one between them, the text is a list of
 /// such words. Each of them would read its neighbours again, so only the last few are read.
 const LIST: usize = 16;
 
-/// The findings of every rule, sorted and disjoint. The most exact rules go first, to name the kind.
+/// The findings of every rule, sorted and disjoint.
 pub fn scan(text: &str, known: &Known) -> Vec<Finding> {
+    let mut found = unseen::find(text, |bare| as_written(bare, known));
+    found.extend(as_written(text, known));
+    crate::disjoint(found)
+}
+
+/// The most exact rules go first, to name the kind.
+fn as_written(text: &str, known: &Known) -> Vec<Finding> {
     let mut found = Vec::new();
     tokens::find(text, &mut found);
     known.find(text, &mut found);
@@ -27,7 +34,7 @@ pub fn scan(text: &str, known: &Known) -> Vec<Finding> {
     found.retain(|finding| !is_in_mask(text, finding));
     let mut found = crate::disjoint(found);
     found.extend(alone::find(text, &found));
-    crate::disjoint(found)
+    found
 }
 
 /// Gives the parts of URLs that name an account, whose `@` is no e-mail address's.

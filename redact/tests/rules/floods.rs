@@ -8,7 +8,7 @@ use crate::case;
 const EMPTY: &str = "a¦a-¦1¦1 ¦+1¦@¦a@¦%40¦://¦://a:¦://hooks.slack.com/¦sk-¦eyJ¦eyJaaaaaaaaaaaa-¦AKIA¦\
     key,¦key=¦key ¦key1,¦key.¦sk:¦pw a ¦pw:abc:¦pw:abc.¦auth(¦password is ¦password⏎¦密码¦密码 ¦\
     cookie=a=¦cookie:a=¦token,key⏎¦mysql ¦login(¦BEGIN private key-¦-----BEGIN PRIVATE KEY-----¦\
-    kind: Secret⏎¦\"kty\"¦\"result\":¦␛[0m";
+    kind: Secret⏎¦\"kty\"¦\"result\":¦␛[0m¦\u{200b}¦a\u{feff}⏎";
 /// These have values, which are judged, and read a second time if they are masked.
 const WITH_VALUES: &str = "pwd=a1b2 ¦pwd=abc&¦pw for ¦key,abc⏎¦password=\"¦password=“¦cookie: a=b; ¦\
     a,password⏎\"¦a@b.co ¦aZ3$kQ9!xW7@ ¦token: IGHY7zNtsFKI8kN9TJwy63P3¦pw: gz1YFodkX3¦\

@@ -1,6 +1,6 @@
 //! What holds for any text, checked on seeded splices of the cases.
 
-use askback_redact::{find, mask, redact};
+use askback_redact::{Finding, find, mask, redact};
 use fastrand::Rng;
 
 use crate::{HARMLESS, SECRETS, case};
@@ -25,7 +25,8 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
         "😀",
         "[REDACTED]",
     ];
-    let strays: Vec<char> = "é中“”：😀\u{a0}\u{2028}\0\n\\\"'`%()[]<>,.-/ 1".chars().collect();
+    let strays: Vec<char> =
+        "é中“”：😀\u{a0}\u{200e}\u{2028}\0\n\\\"'`%()[]<>,.-/ 1".chars().collect();
     let mut random = Rng::with_seed(7);
     for _ in 0..15_000 {
         let mut text = String::new();
@@ -53,6 +54,28 @@ fn findings_are_in_order_and_masking_twice_changes_nothing() {
         let masked = mask(&text, &found);
         assert_eq!(redact(&masked, &[]), masked, "{text:?}");
     }
+}
+
+#[test]
+fn a_mark_with_no_width_hides_no_secret() {
+    let mut random = Rng::with_seed(3);
+    for line in case::lines(SECRETS) {
+        let case = case::expand(line, &mut random);
+        let mark =
+            random.choice(['\u{200b}', '\u{200f}', '\u{202a}', '\u{2066}', '\u{feff}']).unwrap();
+        for secret in &case.secrets {
+            let middle = case.text.floor_char_boundary(random.usize(secret.clone()));
+            let at = random.choice([secret.start, middle, secret.end]).unwrap();
+            let mut text = case.text.clone();
+            text.insert(at, mark);
+            let start = secret.start + if at == secret.start { 3 } else { 0 };
+            let end = secret.end + if at == secret.end { 0 } else { 3 };
+            let is_covered = |it: &Finding| it.range.start <= start && end <= it.range.end;
+            assert!(find(&text).iter().any(is_covered), "{text:?}");
+        }
+    }
+    let parted = case::expand("use\u{2069}\u{200b}⟦AKIA«upper 16»⟧\u{200b}now", &mut random);
+    assert!(!redact(&parted.text, &[]).contains("AKIA"));
 }
 
 /// The known key hides a token, and that token's length hides the next line from the label.
