@@ -41,6 +41,14 @@ pub fn plain(message: &str) -> String {
     plain::write(&read(message))
 }
 
+/// Like [`plain`], with unseen marks that keep code in order among right-to-left words. They would
+/// break a command that is pasted.
+pub fn plain_to_show(message: &str) -> String {
+    let mut nodes = directed(message);
+    direction::spell_out(&mut nodes, false);
+    plain::write(&nodes)
+}
+
 /// `None` if `new` is no revision of `old`.
 pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
     let [old, new] = [old, new].map(|message| visible(message).replace(terminal::is_colour, ""));
@@ -48,11 +56,16 @@ pub fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
 }
 
 fn laid_out(message: &str) -> Vec<tree::Node> {
+    let mut nodes = directed(message);
+    layout::tables::apply(&mut nodes);
+    nodes
+}
+
+fn directed(message: &str) -> Vec<tree::Node> {
     let mut nodes = read(message);
     if invisible::find_right_to_left(message).is_some() {
         direction::apply(&mut nodes, Direction::LeftToRight, false);
     }
-    layout::tables::apply(&mut nodes);
     nodes
 }
 

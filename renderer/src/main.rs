@@ -19,6 +19,11 @@ extern "C" fn plain() -> u64 {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn plain_to_show() -> u64 {
+    exchange::answer(|message| askback_renderer::plain_to_show(message).into_bytes())
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn changes() -> u64 {
     exchange::answer(|input| {
         let changes =

@@ -20,7 +20,8 @@ impl Asker {
         asking.progress.send_replace(Progress::Waiting);
         let mut subject = Subject::new(asking.ticket.clone(), asking.question.clone());
         let message = &asking.question.request.message;
-        let (text, title) = tokio::join!(sandbox::plain(message.clone()), sandbox::title(message));
+        let (text, title) =
+            tokio::join!(sandbox::plain_to_show(message.clone()), sandbox::title(message));
         subject.title = title;
 
         let mut draft = self.earlier_draft(&subject).await;

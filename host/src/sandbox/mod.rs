@@ -41,7 +41,16 @@ pub async fn html(message: Arc<str>, reader: Reader) -> Rendered {
 
 /// The message as plain text, or its whole source if that is past the budget.
 pub async fn plain(message: Arc<str>) -> String {
-    match render("plain", message.clone(), LIMITS, |text| String::from_utf8(text).ok()).await {
+    text("plain", message).await
+}
+
+/// The same for a window, with unseen marks that keep code in order among right-to-left words.
+pub async fn plain_to_show(message: Arc<str>) -> String {
+    text("plain_to_show", message).await
+}
+
+async fn text(export: &'static str, message: Arc<str>) -> String {
+    match render(export, message.clone(), LIMITS, |text| String::from_utf8(text).ok()).await {
         Ok(text) => text,
         Err(_) => off_thread(move || blank::mark(&mark_invisible(&message))).await,
     }
@@ -57,7 +66,7 @@ pub async fn changes(old: &str, new: &str) -> Option<Vec<Change>> {
 /// The message's first line as plain text. It is left long, so that a key in it can still be masked.
 pub async fn title(message: &str) -> String {
     let start = message.trim_start();
-    let text = plain(start[..start.floor_char_boundary(2000)].into()).await;
+    let text = plain_to_show(start[..start.floor_char_boundary(2000)].into()).await;
     let has_words = |line: &&str| line.chars().any(char::is_alphanumeric);
     text.lines().find(has_words).unwrap_or(text.trim()).trim().to_owned()
 }

@@ -56,6 +56,7 @@ async fn a_message_is_rendered() {
         ("<p>A <em>lone</em> &lt;script&gt; tag</p>\n", None)
     );
     assert_eq!(plain("A *lone* <script> tag".into()).await, "A lone <script> tag");
+    assert_eq!(title("احذف `./a/`\n\nb").await, "احذف \u{2066}./a/\u{2069}");
 }
 
 #[test]

@@ -43,6 +43,20 @@ pub fn apply(nodes: &mut [Node], around: Direction, is_in_item: bool) {
     }
 }
 
+/// Keeps code in order with Unicode's isolates, for text that will have no markup. Comes after
+/// [`apply`].
+pub fn spell_out(nodes: &mut [Node], is_from_right: bool) {
+    for element in nodes.iter_mut().filter_map(Node::element_mut) {
+        let own = element.attribute("dir").map(|name| name == Direction::RightToLeft.name());
+        if is_from_right && !element.is_block() && (element.is_verbatim() || own == Some(false)) {
+            element.children.insert(0, Node::Text("\u{2066}".into()));
+            element.push_text("\u{2069}");
+        } else {
+            spell_out(&mut element.children, own.unwrap_or(is_from_right));
+        }
+    }
+}
+
 /// By the first letter outside code, unless far more letters run the other way.
 fn direction(block: &Element) -> Option<Direction> {
     let mut letters = Letters::default();

@@ -1,6 +1,6 @@
 //! Blank runs, tables, drawings and direction.
 
-use askback_renderer::plain;
+use askback_renderer::{plain, plain_to_show};
 
 use crate::{check, html, text};
 
@@ -105,6 +105,18 @@ fn blocks_take_the_direction_of_their_words() {
         "> [!TIP]\n> שלום",
         "<blockquote class='alert tip' dir='rtl'><p class='title' data-word='Tip'>Tip</p><p>שלום</p></blockquote>",
     );
+}
+
+#[test]
+fn plain_text_for_a_window_isolates_code_only_among_right_to_left_words() {
+    for (message, shown) in [
+        ("احذف **`./build/`** الآن", "احذف <./build/> الآن"),
+        ("- ערוך .env עכשיו\n- ושוב `a/`", "- ערוך <.env> עכשיו\n- ושוב <a/>"),
+        ("Run `./a`\n\nשלום\n\n```\n./b\n```", "Run ./a\n\nשלום\n\n./b"),
+    ] {
+        assert_eq!(plain_to_show(message), shown.replace('<', "\u{2066}").replace('>', "\u{2069}"));
+        assert_eq!(plain(message), shown.replace(['<', '>'], ""));
+    }
 }
 
 #[test]
